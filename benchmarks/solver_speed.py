@@ -13,10 +13,10 @@ import pandas as pd
 from scipy.optimize import linprog
 from timing import Row, best_of, load, timed
 
-from oncometric.numerics.arrays import Floats, Ints
-from oncometric.numerics.learners.kitml import draw_pairs, kitml_path, percentile_bounds
-from oncometric.numerics.learners.mdm import learn_mdm
-from oncometric.numerics.pairs import Pairs, centred
+from oncometric.learners.kitml import draw_pairs, kitml_path, percentile_bounds
+from oncometric.learners.mdm import learn_mdm
+from oncometric.learners.pairs import Pairs, centred
+from oncometric.stats.arrays import Floats, Ints
 
 
 def kitml_rows(cohorts: Path, peer_python: Path) -> list[Row]:

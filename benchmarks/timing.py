@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from oncometric.numerics.arrays import Floats, Ints
+from oncometric.stats.arrays import Floats, Ints
 
 
 class Row(NamedTuple):

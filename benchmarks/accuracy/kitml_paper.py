@@ -10,9 +10,9 @@ import pandas as pd
 from runs import UNPROCESSED, Runs, markdown
 
 from oncometric import score_severity
+from oncometric.learners.base import learner_for
 from oncometric.methods import DEFAULT_METHOD
-from oncometric.numerics.folds import codes
-from oncometric.numerics.learners.base import learner_for
+from oncometric.stats.folds import codes
 from oncometric.steps.compare import comparison
 
 PUBLISHED = pd.read_table(Path(__file__).with_name("published_kitml.tsv"), index_col=["measure", "cohort"])

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from runs import UNPROCESSED, Runs, markdown
 
-from oncometric.numerics.folds import codes, independent_units, splits, stratified_folds
-from oncometric.numerics.learners.base import learner_for
-from oncometric.numerics.neighbours import Reference
-from oncometric.numerics.preprocessing import Preprocessing
+from oncometric.learners.base import learner_for
+from oncometric.model.neighbours import Reference
+from oncometric.model.preprocessing import Preprocessing
 from oncometric.options import PreprocessOptions
+from oncometric.stats.folds import codes, independent_units, splits, stratified_folds
 
 METHODS = ("euclidean", "mdm", "relief", "simba", "lmnn")
 DLBCL = [(13.11, 661), (14.67, 294), (11.17, 661), (13.56, 661), (15.44, 560)]

@@ -6,7 +6,7 @@ from sklearn.metrics import f1_score
 
 from oncometric import MetricClassifier
 from oncometric.methods import DEFAULT_METHOD
-from oncometric.numerics.scores import calibration_error
+from oncometric.stats.scores import calibration_error
 
 WITH_A_CLASS_LEFT_OUT = ("su", "tcga-pancan")
 PLATFORMS = (("mdm-dlbcl-a", "mdm-dlbcl-b"), ("bladder-dyrskjot", "bladder-stransky"))

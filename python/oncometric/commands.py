@@ -12,7 +12,7 @@ from oncometric import options as groups
 from oncometric.errors import InputError
 from oncometric.files import about, read_own, read_results, staged, write_h5ad, write_tsv
 from oncometric.genes import LaidOut
-from oncometric.numerics.scales import DESCRIPTIONS, recognise
+from oncometric.model.scales import DESCRIPTIONS, recognise
 from oncometric.readers import read
 from oncometric.steps import classify, evaluate, preprocess, severity, summary, train
 from oncometric.steps.labelled import Labelled, preprocess_options

@@ -9,7 +9,7 @@ from anndata import AnnData
 from scipy.sparse import issparse
 
 from oncometric.errors import InputError, listing
-from oncometric.numerics.arrays import Floats, Ints, Mask
+from oncometric.stats.arrays import Floats, Ints, Mask
 
 # The larger value is the same choice on every scale, and needs no fitting.
 REPEAT_RULE = "maximum"

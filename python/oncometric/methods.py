@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Method(NamedTuple):
-    """A learned metric. `module`, in `numerics.learners`, defines its `LEARNER`."""
+    """A learned metric. `module`, in `learners`, defines its `LEARNER`."""
 
     module: str
     title: str

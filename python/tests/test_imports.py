@@ -10,11 +10,11 @@ import oncometric
 PACKAGE = Path(oncometric.__file__).parent
 FRONTS = {"click", "oncometric.cli", "oncometric.commands", "oncometric.api", "oncometric.estimators"}
 FORBIDDEN = {
-    "options": FRONTS | {"numpy", "oncometric.numerics"},
-    "numerics": FRONTS | {"anndata", "pathlib", "oncometric.files", "oncometric.readers", "oncometric.steps"},
-    "readers": FRONTS | {"oncometric.steps", "oncometric.numerics.learners", "oncometric.numerics.model"},
+    "options": FRONTS | {"numpy", "oncometric.model"},
+    "model": FRONTS | {"anndata", "pathlib", "oncometric.files", "oncometric.readers", "oncometric.steps"},
+    "readers": FRONTS | {"oncometric.steps", "oncometric.learners", "oncometric.model"},
     "steps": FRONTS | {"oncometric.readers", "oncometric.report"},
-    "report": FRONTS | {"oncometric.readers", "oncometric.steps", "oncometric.numerics"},
+    "report": FRONTS | {"oncometric.readers", "oncometric.steps", "oncometric.model"},
 }
 
 

@@ -13,8 +13,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncometric.errors import InputError
-from oncometric.numerics.arrays import Floats, Ints
-from oncometric.numerics.learners.base import Learned
+from oncometric.learners.base import Learned
+from oncometric.stats.arrays import Floats, Ints
 
 
 class MetricTransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):

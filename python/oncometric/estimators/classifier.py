@@ -17,8 +17,8 @@ from sklearn.utils.validation import check_array, check_consistent_length, check
 from oncometric.errors import InputError
 from oncometric.files import about, staged, write_h5ad
 from oncometric.genes import gene_matrix
-from oncometric.numerics.arrays import Floats
 from oncometric.options import ClassifyOptions, LearnOptions, NeighbourOptions, PreprocessOptions, TrainOptions
+from oncometric.stats.arrays import Floats
 from oncometric.steps.classify import call_blocks, classify
 from oncometric.steps.labelled import Labelled, text_sheet
 from oncometric.steps.model_file import NamedModel

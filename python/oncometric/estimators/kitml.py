@@ -8,10 +8,10 @@ from sklearn.utils import check_random_state
 
 from oncometric.errors import InputError
 from oncometric.estimators.base import MetricTransformer
-from oncometric.numerics.arrays import Floats, Ints
-from oncometric.numerics.learners.base import Learned, learner_for
-from oncometric.numerics.learners.kitml import draw_pairs, learn_kitml
-from oncometric.numerics.pairs import Pairs
+from oncometric.learners.base import Learned, learner_for
+from oncometric.learners.kitml import draw_pairs, learn_kitml
+from oncometric.learners.pairs import Pairs
+from oncometric.stats.arrays import Floats, Ints
 
 
 class KITML(MetricTransformer):

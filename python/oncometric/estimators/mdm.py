@@ -1,8 +1,8 @@
 """MDM as a scikit-learn transformer."""
 
 from oncometric.estimators.base import MetricTransformer
-from oncometric.numerics.arrays import Floats, Ints
-from oncometric.numerics.learners.base import Learned, learner_for
+from oncometric.learners.base import Learned, learner_for
+from oncometric.stats.arrays import Floats, Ints
 
 
 class MDM(MetricTransformer):

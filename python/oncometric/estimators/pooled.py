@@ -2,9 +2,9 @@
 
 from oncometric.errors import InputError
 from oncometric.estimators.base import MetricTransformer
-from oncometric.numerics.arrays import Floats, Ints
-from oncometric.numerics.learners import pooled
-from oncometric.numerics.learners.base import Learned
+from oncometric.learners import pooled
+from oncometric.learners.base import Learned
+from oncometric.stats.arrays import Floats, Ints
 
 
 class PooledKITML(MetricTransformer):

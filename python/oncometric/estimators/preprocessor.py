@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from oncometric.numerics.arrays import Floats
-from oncometric.numerics.folds import canonical_order
-from oncometric.numerics.preprocessing import Preprocessing
+from oncometric.model.preprocessing import Preprocessing
 from oncometric.options import PreprocessOptions
+from oncometric.stats.arrays import Floats
+from oncometric.stats.folds import canonical_order
 
 
 class Preprocessor(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):

@@ -17,11 +17,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from oncometric.errors import InputError
-from oncometric.numerics.arrays import Floats, Ints, Mask
 from oncometric.readers import limits
 from oncometric.readers.account import counted
 from oncometric.readers.source import Source
 from oncometric.readers.vocabulary import NO_NUMBER, is_comment, tidy
+from oncometric.stats.arrays import Floats, Ints, Mask
 
 BLOCK_SIZE = 2**20  # Large enough to spread Python's costs, small enough for the allocator to reuse.
 MOST_REPORTED = 10

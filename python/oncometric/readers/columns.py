@@ -6,11 +6,11 @@ import numpy as np
 
 from oncometric.cohort import find_column
 from oncometric.errors import InputError, listing
-from oncometric.numerics.arrays import Mask
 from oncometric.readers.hints import Hints
 from oncometric.readers.layout import Layout
 from oncometric.readers.source import Source, open_sources
 from oncometric.readers.vocabulary import bare, is_gene_annotation, is_gene_id, is_sample_id
+from oncometric.stats.arrays import Mask
 
 
 def has_genes_in_rows(source: Source, layout: Layout, names: list[str], hints: Hints) -> bool:

@@ -8,12 +8,12 @@ import pandas as pd
 
 from oncometric.errors import InputError, listing
 from oncometric.genes import LEAST_SHARED, canonical
-from oncometric.numerics.arrays import Mask
 from oncometric.readers import limits
 from oncometric.readers.account import Account
 from oncometric.readers.part import Part, text_table
 from oncometric.readers.sample_ids import from_files
 from oncometric.readers.vocabulary import is_summary
+from oncometric.stats.arrays import Mask
 
 
 def keep_genes(part: Part, kept: Mask) -> Part:

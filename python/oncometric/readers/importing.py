@@ -13,8 +13,6 @@ from anndata import AnnData
 
 from oncometric import files
 from oncometric.errors import InputError, listing
-from oncometric.numerics.arrays import Floats
-from oncometric.numerics.folds import copy_codes
 from oncometric.options import ReadOptions
 from oncometric.readers import gene_ids, limits
 from oncometric.readers.account import Account, counted
@@ -29,6 +27,8 @@ from oncometric.readers.sheets import Sheet, read_sheets
 from oncometric.readers.source import require_file
 from oncometric.readers.strands import choose_strand
 from oncometric.readers.vocabulary import UNDECODED, is_sample_id
+from oncometric.stats.arrays import Floats
+from oncometric.stats.folds import copy_codes
 
 log = logging.getLogger(__name__)
 

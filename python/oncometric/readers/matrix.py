@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from oncometric.errors import InputError, listing
-from oncometric.numerics.arrays import Mask
 from oncometric.readers import columns, limits
 from oncometric.readers.account import Account, counted
 from oncometric.readers.body import Body, read_body
@@ -14,6 +13,7 @@ from oncometric.readers.layout import Layout
 from oncometric.readers.part import Columns, Part, text_table
 from oncometric.readers.sample_ids import from_header
 from oncometric.readers.source import Source
+from oncometric.stats.arrays import Mask
 
 
 def read_matrix(source: Source, layout: Layout, names: list[str], hints: Hints, account: Account) -> Part:

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from oncometric.cohort import storable
-from oncometric.numerics.arrays import Floats
+from oncometric.stats.arrays import Floats
 
 Columns = Sequence[tuple[str, Sequence[str]]]
 

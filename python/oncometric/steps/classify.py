@@ -11,13 +11,13 @@ from anndata import AnnData
 from oncometric.errors import InputError
 from oncometric.files import stamp
 from oncometric.genes import LaidOut
-from oncometric.numerics import explanation
-from oncometric.numerics.arrays import Floats, squared_norms
-from oncometric.numerics.model import Calls, blocks
-from oncometric.numerics.neighbours import nearest
-from oncometric.numerics.preprocessing import Prepared
-from oncometric.numerics.scales import NO_LOG_ABOVE
+from oncometric.model import explanation
+from oncometric.model.classifier import Calls, blocks
+from oncometric.model.neighbours import nearest
+from oncometric.model.preprocessing import Prepared
+from oncometric.model.scales import NO_LOG_ABOVE
 from oncometric.options import ClassifyOptions
+from oncometric.stats.arrays import Floats, squared_norms
 from oncometric.steps.labelled import CONFOUNDED, warn
 from oncometric.steps.model_file import NamedModel
 from oncometric.steps.records import to_record

@@ -12,10 +12,12 @@ from anndata import AnnData
 from oncometric.cohort import column
 from oncometric.errors import InputError, listing
 from oncometric.files import stamp
+from oncometric.learners.base import learner_for
 from oncometric.methods import METRIC_METHODS, TITLES
-from oncometric.numerics.arrays import Ints
-from oncometric.numerics.cross_validation import run_split
-from oncometric.numerics.folds import (
+from oncometric.model.cross_validation import run_split
+from oncometric.options import EvaluateOptions, NeighbourOptions, PreprocessOptions
+from oncometric.stats.arrays import Ints
+from oncometric.stats.folds import (
     NEVER_HELD_OUT,
     canonical_order,
     codes,
@@ -24,8 +26,6 @@ from oncometric.numerics.folds import (
     stratified_folds,
     units_per_class,
 )
-from oncometric.numerics.learners.base import learner_for
-from oncometric.options import EvaluateOptions, NeighbourOptions, PreprocessOptions
 from oncometric.steps.labelled import Labelled
 from oncometric.steps.records import to_record
 from oncometric.steps.summary import BY_BATCH, merge

@@ -12,11 +12,11 @@ from oncometric.cohort import ROLES, role_column
 from oncometric.errors import InputError, listing
 from oncometric.files import about
 from oncometric.genes import gene_matrix
-from oncometric.numerics.arrays import Floats, Ints, Mask
-from oncometric.numerics.folds import copy_codes
-from oncometric.numerics.scales import on_another_scale, varies
-from oncometric.numerics.scores import association
+from oncometric.model.scales import on_another_scale, varies
 from oncometric.options import PreprocessOptions
+from oncometric.stats.arrays import Floats, Ints, Mask
+from oncometric.stats.folds import copy_codes
+from oncometric.stats.scores import association
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from anndata import AnnData
 from oncometric.errors import InputError
 from oncometric.files import about, read_own, stamp
 from oncometric.genes import REPEAT_RULE
-from oncometric.numerics.model import Model
+from oncometric.model.classifier import Model
 from oncometric.steps.records import from_record, to_record
 
 _UNNAMED = "column {}"

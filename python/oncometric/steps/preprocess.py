@@ -8,10 +8,10 @@ from anndata import AnnData
 
 from oncometric.files import about, stamp
 from oncometric.genes import gene_matrix
-from oncometric.numerics.folds import canonical_order
-from oncometric.numerics.preprocessing import Preprocessing
-from oncometric.numerics.scales import DESCRIPTIONS
+from oncometric.model.preprocessing import Preprocessing
+from oncometric.model.scales import DESCRIPTIONS
 from oncometric.options import PreprocessOptions
+from oncometric.stats.folds import canonical_order
 from oncometric.steps.records import to_record
 
 log = logging.getLogger(__name__)

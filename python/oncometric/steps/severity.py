@@ -14,13 +14,13 @@ from anndata import AnnData
 from oncometric.errors import InputError, listing
 from oncometric.files import about, read_own, stamp
 from oncometric.genes import gene_matrix
-from oncometric.numerics.arrays import Ints
-from oncometric.numerics.checks import judge
-from oncometric.numerics.folds import canonical_order, independent_units
-from oncometric.numerics.group_means import GroupMean, difference, holm
-from oncometric.numerics.severity import CONTROL_GAP_INFLATION, NEGATIVE, OTHER, POSITIVE, SeverityModel
+from oncometric.model.checks import judge
+from oncometric.model.severity import CONTROL_GAP_INFLATION, NEGATIVE, OTHER, POSITIVE, SeverityModel
 from oncometric.options import LearnOptions, PreprocessOptions, SeverityOptions
 from oncometric.options.declaration import flag
+from oncometric.stats.arrays import Ints
+from oncometric.stats.folds import canonical_order, independent_units
+from oncometric.stats.group_means import GroupMean, difference, holm
 from oncometric.steps.labelled import Labelled, labelled_sheet, text_sheet, warn
 from oncometric.steps.model_file import gene_facts
 from oncometric.steps.preprocess import describe

@@ -10,8 +10,8 @@ from anndata import AnnData
 from oncometric.errors import InputError
 from oncometric.files import about, stamp
 from oncometric.methods import TITLES
-from oncometric.numerics import scores
-from oncometric.numerics.neighbours import K_RANGE
+from oncometric.model.neighbours import K_RANGE
+from oncometric.stats import scores
 from oncometric.steps.labelled import warn
 from oncometric.steps.verdicts import verdicts
 

@@ -10,7 +10,7 @@ import pandas as pd
 from oncometric.cohort import find_column, no_such_column
 from oncometric.errors import InputError, listing
 from oncometric.methods import TITLES
-from oncometric.numerics.model import Model
+from oncometric.model.classifier import Model
 from oncometric.options import NeighbourOptions, PreprocessOptions, TrainOptions
 from oncometric.steps.labelled import Labelled, warn
 from oncometric.steps.model_file import NamedModel

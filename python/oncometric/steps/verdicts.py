@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from oncometric.methods import METRIC_METHODS, RIVALS, TITLES
-from oncometric.numerics.scores import resampled_macro_f1
+from oncometric.stats.scores import resampled_macro_f1
 
 BASELINE = "euclidean"
 

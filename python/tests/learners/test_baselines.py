@@ -3,10 +3,10 @@ from scipy.optimize import approx_fprime
 from scipy.spatial.distance import cdist, pdist
 from sklearn.decomposition import PCA
 
-from oncometric.numerics.learners.lmnn import learn_lmnn, margin_loss, target_pairs
-from oncometric.numerics.learners.pca import learn_pca
-from oncometric.numerics.learners.relief import learn_relief
-from oncometric.numerics.learners.simba import simba_weights
+from oncometric.learners.lmnn import learn_lmnn, margin_loss, target_pairs
+from oncometric.learners.pca import learn_pca
+from oncometric.learners.relief import learn_relief
+from oncometric.learners.simba import simba_weights
 
 X, Y = np.random.default_rng(0).normal(2, size=(15, 4)), np.arange(15) % 3
 RECTANGLE, SIDES = np.array([[0.0, 0], [0, 3], [2, 0], [2, 3]]), np.array([0, 0, 1, 1])

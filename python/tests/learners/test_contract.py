@@ -6,7 +6,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from oncometric.errors import InputError
 from oncometric.estimators.kitml import KITML
 from oncometric.estimators.mdm import MDM
-from oncometric.numerics.learners.base import learner_for
+from oncometric.learners.base import learner_for
 
 X, Y = np.random.default_rng(0).normal(size=(12, 20)), np.arange(12) % 3
 AWKWARD = {
@@ -38,7 +38,7 @@ def test_scikit_learn_contract(estimator, check):
 
 @pytest.mark.parametrize(("estimator", "solver"), [(KITML(), "logdet"), (MDM(), "radius")])
 def test_stopping_short_is_reported(monkeypatch, estimator, solver):
-    monkeypatch.setattr(f"oncometric.numerics.solvers.{solver}.MAX_STEPS", 1)
+    monkeypatch.setattr(f"oncometric.solvers.{solver}.MAX_STEPS", 1)
     with pytest.warns(ConvergenceWarning):
         assert not estimator.fit(X, Y).converged_
 

@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from oncometric.estimators.kitml import KITML
-from oncometric.numerics.learners.itml import itml_path
-from oncometric.numerics.learners.kitml import draw_pairs, learn_kitml
+from oncometric.learners.itml import itml_path
+from oncometric.learners.kitml import draw_pairs, learn_kitml
 
 
 def project(X, y, pairs, near, far, gamma):

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oncometric.numerics.arrays import class_means, decompose, squared_distances
-from oncometric.numerics.learners import pooled
+from oncometric.learners import pooled
+from oncometric.stats.arrays import class_means, decompose, squared_distances
 
 problems = st.tuples(st.lists(st.integers(2, 6), min_size=2, max_size=4), st.integers(2, 40), st.integers(0, 999))
 

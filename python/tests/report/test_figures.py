@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oncometric.files import read_results
-from oncometric.numerics.checks import CHECKS
+from oncometric.model.checks import CHECKS
 from oncometric.report import KINDS, validation
 from oncometric.report.axes import Axis
 from oncometric.report.cohort_map import CohortMap

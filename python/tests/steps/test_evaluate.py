@@ -4,8 +4,8 @@ import pytest
 
 from oncometric import InputError, evaluate
 from oncometric.methods import TITLES
-from oncometric.numerics import cross_validation
-from oncometric.numerics.preprocessing import Preprocessing
+from oncometric.model import cross_validation
+from oncometric.model.preprocessing import Preprocessing
 from synthetic import BASE, BASE_LABELS, cohort, noise, run, samples, table, write
 
 QUICK = {"folds": 3, "repeats": 1, "baselines": "none"}

@@ -53,7 +53,7 @@ def test_an_infinite_value_is_named(tmp_path):
 
 
 def test_the_query_is_never_held_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr("oncometric.numerics.model.BLOCK", 50)
+    monkeypatch.setattr("oncometric.model.classifier.BLOCK", 50)
     values = noise(1000, genes=5000)
     model, query = train(tmp_path, values[:12]), save(values, tmp_path / "query.h5ad")
     tracemalloc.start()

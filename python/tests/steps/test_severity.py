@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from oncometric import InputError, score_severity
-from oncometric.numerics.severity import SeverityModel
+from oncometric.model.severity import SeverityModel
 from oncometric.options import PreprocessOptions, SeverityOptions
 from synthetic import cohort, noise, run, samples, table, write
 

@@ -1,0 +1,1 @@
+"""From expression values to calls and severity scores: everything that is fitted."""

@@ -1,1 +1,0 @@
-"""Numerics on arrays. Nothing here knows of files, the command line or AnnData."""

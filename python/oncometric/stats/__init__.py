@@ -1,0 +1,1 @@
+"""Linear algebra, folds, scores and tests of significance, on arrays alone."""
