@@ -1,4 +1,4 @@
-"""Running independent fits side by side, within the threads that BLAS was allowed."""
+"""Running independent fits side by side, within the threads and the memory that this process may use."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,25 +8,40 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from oncometric import machine
+
+MEMORY_SHARE = 0.5  # For the work in threads. The rest holds the cohort, the results and Python itself.
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _sharing_out = Lock()
 
 
-def side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """Map in threads. Fits of the usual size gain far more from a thread each than from a threaded BLAS."""
-    # The limit is the whole process's, so only one caller at a time may change it.
-    if not _sharing_out.acquire(blocking=False):
+def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], bytes_each: int = 1) -> list[Result]:
+    """Map in threads. Fits of the usual size gain far more from a thread each than from a threaded BLAS.
+
+    bytes_each : the memory that one call needs while it runs
+    """
+    # BLAS's limit is the whole process's, so only one caller at a time may change it.
+    if len(items) < 2 or not _sharing_out.acquire(blocking=False):
         return [function(item) for item in items]
     try:
-        allowed = min((library.num_threads for library in _blas().lib_controllers), default=1)
-        workers = min(allowed, len(items))
-        if workers < 2:
-            return [function(item) for item in items]
-        with _blas().limit(limits=allowed // workers), ThreadPoolExecutor(workers) as pool:
-            return list(pool.map(function, items))
+        threads = _threads()
+        room = MEMORY_SHARE * machine.usable_memory() / max(bytes_each, 1)
+        workers = max(int(min(threads, len(items), room)), 1)
+        with _blas().limit(limits=threads // workers):
+            if workers == 1:
+                return [function(item) for item in items]
+            with ThreadPoolExecutor(workers) as pool:
+                return list(pool.map(function, items))
     finally:
         _sharing_out.release()
+
+
+def _threads() -> int:
+    """As many as BLAS was allowed. Apple's Accelerate does not say, so there the environment decides."""
+    counts = [library.num_threads for library in _blas().lib_controllers]
+    return min(machine.usable_cpus(), *counts) if counts else machine.allowed_threads()
 
 
 @cache
