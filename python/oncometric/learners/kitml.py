@@ -14,17 +14,20 @@ from oncometric.stats.arrays import Floats, Ints, decompose
 
 GAMMAS = (0.01, 0.1, 1.0, 10.0, 100.0)
 TOLERANCE = 1e-3
+PAIRS_PER_SQUARED_CLASS = 20  # The paper's number.
+BOUND_PERCENTILES = (5, 95)  # The paper's too.
+LEAST_CHANGE = 1e-10  # A direction that is stretched less is left out of the basis.
 
 
 def draw_pairs(y: Ints, seed: int) -> Pairs:
     """20C² pairs for C classes."""
-    return Pairs.drawn(len(y), 20 * (int(y.max()) + 1) ** 2, seed)
+    return Pairs.drawn(len(y), PAIRS_PER_SQUARED_CLASS * (int(y.max()) + 1) ** 2, seed)
 
 
 def percentile_bounds(gram: Floats) -> tuple[float, float]:
     """The 5th and 95th percentiles of the squared distances between samples that differ."""
     pairs = Pairs.every(len(gram))
-    near, far = np.percentile(pairs.distances(gram)[pairs.apart(gram)], [5, 95])
+    near, far = np.percentile(pairs.distances(gram)[pairs.apart(gram)], BOUND_PERCENTILES)
     return float(near), float(far)
 
 
@@ -59,7 +62,7 @@ def learn_kitml(
     for gamma in gammas:
         solution, converged = problem.solve(gamma, tolerance, start=solution)
         shrinkage, directions = np.linalg.eigh(solution.inverse_metric)
-        changed = np.abs(shrinkage - 1) > 1e-10
+        changed = np.abs(shrinkage - 1) > LEAST_CHANGE
         metric = Metric(np.ones(X.shape[1]), directions.T[changed] @ axes, 1 / shrinkage[changed] - 1)
         yield Learned(metric, converged, {"gamma": gamma})
 

@@ -24,7 +24,8 @@ def learn_mdm(X: Floats, y: Ints) -> Learned:
     same = pairs.share_class(y)
     if same.all():
         return replace(learn_euclidean(X, y), facts={"radius": 0.0, "gap": 0.0})
-    similar, dissimilar = pairs[same], pairs[~same]
+    similar = pairs[same]
+    dissimilar = pairs[~same]
 
     # A gene that is constant within every class parts some classes at no cost, and needs no program.
     costly = _varies_within_classes(standard, y)
@@ -32,7 +33,8 @@ def learn_mdm(X: Floats, y: Ints) -> Learned:
     free_gram = weighted_gram(standard, free_weights)
     parted = dissimilar.apart(free_gram)
 
-    weights, gap = np.zeros(X.shape[1]), 0.0
+    weights = np.zeros(X.shape[1])
+    gap = 0.0
     if not parted.all():
         left = dissimilar[~parted]
         ordered = Pairs(np.append(similar.first, left.first), np.append(similar.second, left.second), len(X))

@@ -5,8 +5,10 @@ from scipy.linalg.blas import dtrsv
 
 from oncometric.stats.arrays import Floats
 
-TO_BOUNDARY = 0.995
-ROUGH_ROWS = 300
+TO_BOUNDARY = 0.995  # The share of the way to zero that a step may take a value.
+MOST_CENTRING = 0.5  # A step aims at no more than this share of the gap. One that would need more is blocked.
+FIRST_LIFT = 1e-14  # Added to a singular matrix's diagonal, as a share of it, and raised until it factors.
+ROUGH_ROWS = 300  # With fewer, the normal matrix is too small for single precision to pay.
 ROUGH_GAP = 1e-4  # Above this relative gap, single precision finds as good a direction in half the time.
 
 
@@ -18,11 +20,15 @@ class InteriorPoint:
     """
 
     def __init__(self, matrix: Floats, limits: Floats, costs: Floats, x: Floats, slacks: Floats, gap: float):
-        self.matrix, self.limits, self.costs = matrix, limits, costs
-        self.x, self.slacks = x, slacks
+        self.matrix = matrix
+        self.limits = limits
+        self.costs = costs
+        self.x = x
+        self.slacks = slacks
         self.vanishing = np.zeros(len(x), bool)  # Which x fell faster than its reduced cost in the last step.
         mu = gap / sum(matrix.shape)
-        self.reduced_costs, self.duals = mu / x, mu / slacks
+        self.reduced_costs = mu / x
+        self.duals = mu / slacks
 
     @property
     def gap(self) -> float:
@@ -52,13 +58,14 @@ class InteriorPoint:
 
     def step(self) -> None:
         """Predict how far the gap can fall, then take one corrected step towards that."""
-        matrix, count = self.matrix, len(self.x)
+        matrix = self.matrix
+        count = len(self.x)
         primal = np.append(self.x, self.slacks)
         dual = np.append(self.reduced_costs, self.duals)
         ratios = dual / primal
         row_error = self.limits + self.slacks - matrix @ self.x
         column_error = self.costs - self.reduced_costs - self.duals @ matrix
-        # With few rows the normal matrix is nearly singular, and too small for single precision to pay.
+        # With fewer rows than columns, the normal matrix is too near singular for single precision.
         rough = self.relative_gap > ROUGH_GAP and len(matrix) > max(count, ROUGH_ROWS)
         upper = _factor_normal_matrix(matrix, ratios[count:], ratios[:count], rough)
 
@@ -71,12 +78,13 @@ class InteriorPoint:
             return primal_change, wanted - ratios * primal_change
 
         primal_change, dual_change = direction(0.0)
-        near_primal, near_dual = _advance(primal, primal_change), _advance(dual, dual_change)
+        near_primal = _advance(primal, primal_change)
+        near_dual = _advance(dual, dual_change)
         centring = min(float(near_primal @ near_dual) / self.gap, 1.0) ** 3
         # The second-order term of a step that is mostly blocked would send the iterates astray.
-        blocked = centring > 0.5
+        blocked = centring > MOST_CENTRING
         curvature = (near_primal - primal) * (near_dual - dual) if blocked else primal_change * dual_change
-        primal_change, dual_change = direction(min(centring, 0.5) * self.mu - curvature)
+        primal_change, dual_change = direction(min(centring, MOST_CENTRING) * self.mu - curvature)
         self.vanishing = (primal_change / primal < dual_change / dual)[:count]
         self.x, self.slacks = np.split(_advance(primal, primal_change), [count])
         self.reduced_costs, self.duals = np.split(_advance(dual, dual_change), [count])
@@ -102,4 +110,4 @@ def _factor_normal_matrix(matrix: Floats, row_weights: Floats, diagonal: Floats,
             # Duplicate genes leave the matrix singular but for rounding.
             if lift > 1:
                 raise
-            lift = max(100 * lift, 1e-14)
+            lift = max(100 * lift, FIRST_LIFT)

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
 
 from oncometric.learners.pairs import Pairs
 from oncometric.stats.arrays import Floats, Mask, squared_norms
@@ -23,6 +24,10 @@ from oncometric.stats.arrays import Floats, Mask, squared_norms
 MAX_STEPS = 200
 MAX_HALVINGS = 40
 MAX_GRADIENT_STEPS = 200
+ROUGHNESS = 0.1  # A Newton step needs no smaller a share of its residual left.
+SUFFICIENT_GAIN = 0.1  # Armijo's share of the gain that a step's slope promises.
+ROUNDING = 1e-13  # Of the dual's value. A step that loses no more is taken.
+SMALLEST_HALVED = 32  # Rows. Below this, halving a matrix costs more in calls than it saves.
 MOST_PAIRS_FACTORED = 200  # With more, conjugate gradients beat factoring the Hessian.
 
 
@@ -86,18 +91,18 @@ class LogDetProblem:
         else:
             coupling = _coupling(pairs, mapped)
             ridge = ridge[free]
-            step[free] = _conjugate_gradients(lambda v: coupling(v) + ridge * v, gradient[free], diagonal[free])
+            step[free] = _solve_roughly(lambda v: coupling(v) + ridge * v, gradient[free], diagonal[free])
         return step
 
     def _search(self, point: DualPoint, step: Floats, gradient: Floats, gamma: float) -> DualPoint | None:
         """Halve the step, clipped to the pulls' signs, until it gains enough."""
         value = self._value(point, gamma)
-        rounding = 1e-13 * (abs(value) + len(point.factor))
+        rounding = ROUNDING * (abs(value) + len(point.factor))
         for halvings in range(MAX_HALVINGS):
             pulls = self.signs * np.maximum(self.signs * (point.pulls + step / 2**halvings), 0)
             trial = self._point_at(pulls)
             promised = max(gradient @ (pulls - point.pulls), 0)
-            if trial and self._value(trial, gamma) >= value + 0.1 * promised - rounding:
+            if trial and self._value(trial, gamma) >= value + SUFFICIENT_GAIN * promised - rounding:
                 return trial
         return None
 
@@ -130,28 +135,19 @@ def _coupling(pairs: Pairs, mapped: Floats) -> Callable[[Floats], Floats]:
     return multiply
 
 
-def _conjugate_gradients(multiply: Callable[[Floats], Floats], right: Floats, diagonal: Floats) -> Floats:
-    """Solve a positive definite system roughly, which is all that one Newton step needs."""
-    solution, residual = np.zeros_like(right), right.copy()
-    direction = residual / diagonal
-    size = residual @ direction
-    enough = size / 100
-    for _ in range(MAX_GRADIENT_STEPS):
-        if size <= enough:
-            break
-        product = multiply(direction)
-        length = size / (direction @ product)
-        solution += length * direction
-        residual -= length * product
-        scaled = residual / diagonal
-        previous, size = size, residual @ scaled
-        direction = scaled + size / previous * direction
-    return solution
+def _solve_roughly(multiply: Callable[[Floats], Floats], right: Floats, diagonal: Floats) -> Floats:
+    """Conjugate gradients on a positive definite system, scaled to a unit diagonal."""
+    scale = diagonal**-0.5
+    system = LinearOperator((len(right), len(right)), lambda v: scale * multiply(scale * v), dtype=float)
+    return scale * cg(system, scale * right, rtol=ROUGHNESS, maxiter=MAX_GRADIENT_STEPS)[0]
 
 
 def _invert_lower(factor: Floats) -> Floats:
-    """Invert a lower triangular matrix by halves. SciPy's routine would wake a second BLAS thread pool."""
-    if len(factor) <= 32:
+    """Invert a lower triangular matrix by halves.
+
+    SciPy's routine wakes a second BLAS thread pool. On two threads, KITML took ten times as long with it.
+    """
+    if len(factor) <= SMALLEST_HALVED:
         return np.linalg.inv(factor)
     half = len(factor) // 2
     inverse = np.zeros_like(factor)

@@ -8,7 +8,12 @@ from oncometric.learners.pairs import Pairs
 from oncometric.solvers.lbfgs import minimise
 from oncometric.stats.arrays import Floats, Ints
 
-STAGES = ((16, 25), (64, 25), (256, 30))  # Sharpness, and steps at that sharpness.
+STAGES = ((16, 25), (64, 25), (256, 30))  # The power of the mean that stands for an extreme, and its steps.
+HEAVY_SHARE = 0.99  # The heavy genes hold this much of the weight.
+SPARE_GENES = 20  # A stage keeps twice the heavy genes and these, or half of all if that is more.
+NEGLIGIBLE_SHARE = 0.05  # Of a pair's even share. Without such pairs, the gradient's product is often sparse.
+LEAST_DISTANCE = 1e-6  # Of the mean squared length: what single precision can resolve.
+LEAST_EXPONENT = -30  # Any lower, and products turn subnormal and slow.
 
 
 def soften(X: Floats, pairs: Pairs, similar: int) -> tuple[Floats, Floats]:
@@ -19,14 +24,16 @@ def soften(X: Floats, pairs: Pairs, similar: int) -> tuple[Floats, Floats]:
     single = X.astype(np.float32)
     genes = np.arange(X.shape[1])
     roots = np.ones(len(genes), np.float32)
-    for sharpness, steps in STAGES:
+    for power, steps in STAGES:
         # Genes that have faded are not worth their share of each product.
-        kept = largest(roots**2, max(len(genes) // 2, 2 * count_holding(roots**2, 0.99) + 20))
-        genes, roots, single = genes[kept], roots[kept], single.take(kept, axis=1)
-        roots, _ = minimise(partial(_log_radius, single, pairs, similar, sharpness), roots, steps)
+        kept = largest(roots**2, max(len(genes) // 2, 2 * count_heavy(roots**2) + SPARE_GENES))
+        genes = genes[kept]
+        roots = roots[kept]
+        single = single.take(kept, axis=1)
+        roots, _ = minimise(partial(_log_radius, single, pairs, similar, power), roots, steps)
     weights = np.zeros(X.shape[1])
     weights[genes] = roots**2
-    return weights, np.abs(_soft_extremes(single * roots, pairs, similar, sharpness)[1])
+    return weights, np.abs(_soft_extremes(single * roots, pairs, similar, power)[1])
 
 
 def largest(values: Floats, count: int) -> Ints:
@@ -34,28 +41,28 @@ def largest(values: Floats, count: int) -> Ints:
     return np.argpartition(-values, count)[:count] if count < len(values) else np.arange(len(values))
 
 
-def count_holding(weights: Floats, share: float) -> int:
-    """How many of the largest weights it takes to hold a share of the total."""
+def count_heavy(weights: Floats) -> int:
+    """How many of the largest weights it takes to hold nearly all of the total."""
     held = np.cumsum(np.sort(weights)[::-1])
-    return int(np.searchsorted(held, share * held[-1])) + 1
+    return int(np.searchsorted(held, HEAVY_SHARE * held[-1])) + 1
 
 
-def _log_radius(X: Floats, pairs: Pairs, similar: int, sharpness: int, roots: Floats) -> tuple[float, Floats]:
-    value, shares, distances = _soft_extremes(X * roots, pairs, similar, sharpness)
-    shares[np.abs(shares) < 0.05 / len(shares)] = 0  # Often so few pairs are left that the product is sparse.
+def _log_radius(X: Floats, pairs: Pairs, similar: int, power: int, roots: Floats) -> tuple[float, Floats]:
+    value, shares, distances = _soft_extremes(X * roots, pairs, similar, power)
+    shares[np.abs(shares) < NEGLIGIBLE_SHARE / len(shares)] = 0
     return value, 2 * roots * pairs.gene_sums(shares / distances, X)
 
 
-def _soft_extremes(scaled: Floats, pairs: Pairs, similar: int, sharpness: int) -> tuple[float, Floats, Floats]:
+def _soft_extremes(scaled: Floats, pairs: Pairs, similar: int, power: int) -> tuple[float, Floats, Floats]:
     gram = scaled @ scaled.T
-    distances = np.maximum(pairs.distances(gram), 1e-6 * gram.diagonal().mean())
+    distances = np.maximum(pairs.distances(gram), LEAST_DISTANCE * gram.diagonal().mean())
     shares = np.log(distances)
     value = 0.0
     for part, sign in ((shares[:similar], 1), (shares[similar:], -1)):
-        part *= sign * sharpness
+        part *= sign * power
         peak = part.max()
-        np.exp(np.maximum(part - peak, -30), out=part)  # Any lower, and products turn subnormal and slow.
+        np.exp(np.maximum(part - peak, LEAST_EXPONENT), out=part)
         total = part.sum()
         part *= sign / total
-        value += float(peak + np.log(total)) / sharpness
+        value += float(peak + np.log(total)) / power
     return value, shares, distances

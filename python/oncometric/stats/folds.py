@@ -27,8 +27,9 @@ def independent_units(X: Floats, patients: ArrayLike | None = None) -> Ints:
     units = copy_codes(X)
     if patients is None:
         return units
-    links, before = (codes(patients), units), None
-    while not np.array_equal(before, units):  # type: ignore[arg-type]
+    links = (codes(patients), units)
+    before = np.empty(0, dtype=int)
+    while not np.array_equal(before, units):
         before = units
         for link in links:
             lowest = np.full(len(X), len(X))
@@ -72,6 +73,7 @@ def stratified_folds(y: Ints, units: Ints, n_folds: int, seed: int | tuple[int, 
 def splits(folds: Ints, y: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Training and held-out indices for each fold that leaves two classes to learn from."""
     for fold in range(folds.max() + 1):
-        training, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        training = np.flatnonzero(folds != fold)
+        held_out = np.flatnonzero(folds == fold)
         if len(held_out) and len(np.unique(y[training])) > 1:
             yield training, held_out
