@@ -1,6 +1,7 @@
 """Options of every command that reads expression files."""
 
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 from oncometric.options.declaration import Options, option
@@ -8,10 +9,14 @@ from oncometric.options.declaration import Options, option
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Options):
-    samples: Path | None = option(None, "Sample sheet or CLS file, joined to the matrix by id.", kind=Path)
+    samples: tuple[Path, ...] = option(
+        (), "Sample sheet or CLS file, joined to the matrix by id. Several add up.", kind=Path
+    )
     label: str = option("label", "Column of the sheet that holds the classes.")
-    patient: str | None = option(None, "Column that names the patient. Default: 'patient' or 'patient_id'.")
-    batch: str | None = option(None, "Column that names the batch. Default: 'batch'.")
+    patient: str | None = option(
+        None, "Column that names the patient, or 'none'. Default: one such as 'patient', 'donor' or 'case_id'."
+    )
+    batch: str | None = option(None, "Column that names the batch, or 'none'. Default: 'batch'.")
     orientation: str = option(
         "auto",
         "Layout of a text matrix. 'auto' follows the ids in the sheet or the model.",
@@ -25,3 +30,8 @@ class ReadOptions(Options):
         "Count column of STAR and GDC files. 'auto' follows the model, else the counts.",
         choices=["auto", "unstranded", "forward", "reverse"],
     )
+
+    def __post_init__(self) -> None:
+        given = [self.samples] if isinstance(self.samples, str | PathLike) else self.samples or ()
+        object.__setattr__(self, "samples", tuple(dict.fromkeys(map(Path, given))))
+        super().__post_init__()

@@ -57,7 +57,15 @@ def combine(parts: list[Part], account: Account) -> Part:
     form = ", ".join(dict.fromkeys(part.format for part in parts))
     strands = {part.inherited.get("strand") for part in parts}
     inherited = {"strand": strands.pop()} if len(strands) == 1 and None not in strands else {}
-    return Part(parts[0].path, form, values, obs, var, inherited=inherited)
+    return Part(
+        parts[0].path,
+        form,
+        values,
+        obs,
+        var,
+        from_program=all(part.from_program for part in parts),
+        inherited=inherited,
+    )
 
 
 def _check_sample_ids(parts: list[Part], account: Account) -> None:

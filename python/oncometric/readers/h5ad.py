@@ -54,7 +54,7 @@ def read_anndata(path: Path, options: ReadOptions, account: Account, *, on_disk:
         others = f" Its layers, for --layer: {listing(_layers(data), 20)}." if _layers(data) else ""
         account.notes.append(f"Read as .h5ad, from {options.layer or 'X'}.{others}")
     inherited = {key: about[key] for key in _INHERITED if key in about}
-    return Part(path, inherited.get("format", "h5ad"), values, obs, var, inherited=inherited)
+    return Part(path, inherited.get("format", "h5ad"), values, obs, var, from_program=True, inherited=inherited)
 
 
 def _check_size(path: Path) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from oncometric.genes import canonical
 from oncometric.options import ReadOptions
-from oncometric.readers.sample_ids import as_r_writes
+from oncometric.readers.sample_ids import loose
 from oncometric.readers.vocabulary import bare, is_sample_id, is_sample_property
 
 _SURELY_A_GENE = re.compile(r"ENS[A-Z]*[GT]\d{11}.*|.+_at|ILMN_\d+")
@@ -14,14 +14,14 @@ _SURELY_A_GENE = re.compile(r"ENS[A-Z]*[GT]\d{11}.*|.+_at|ILMN_\d+")
 
 @dataclass(frozen=True)
 class Hints:
-    """The options, the sheet's ids in the form of `as_r_writes`, and the model's genes."""
+    """The options, the sheet's ids in the form of `loose`, and the model's genes."""
 
     options: ReadOptions
     samples: frozenset[str] = frozenset()
     genes: frozenset[str] = frozenset()
 
     def is_sample(self, name: str) -> bool:
-        return as_r_writes(name) in self.samples
+        return loose(name) in self.samples
 
     def sample_share(self, names: Sequence[str]) -> float:
         some = _spread(names) if self.samples else []

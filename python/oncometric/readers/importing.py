@@ -20,13 +20,13 @@ from oncometric.readers.combining import combine, drop_summaries
 from oncometric.readers.formats import read_table
 from oncometric.readers.h5ad import read_anndata
 from oncometric.readers.hints import Hints
-from oncometric.readers.joining import assign_roles, join, near_twins, not_utf8
+from oncometric.readers.joining import describe_samples
 from oncometric.readers.part import Part
-from oncometric.readers.sample_ids import as_r_writes
+from oncometric.readers.sample_ids import loose
 from oncometric.readers.sheets import Sheet, read_sheets
 from oncometric.readers.source import require_file
 from oncometric.readers.strands import choose_strand
-from oncometric.readers.vocabulary import UNDECODED, is_sample_id
+from oncometric.readers.vocabulary import is_sample_id
 from oncometric.stats.arrays import Floats
 from oncometric.stats.folds import copy_codes
 
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 def read(
     paths: Sequence[Path], options: ReadOptions, model: AnnData | None = None, *, on_disk: bool = False
 ) -> AnnData:
-    """Read expression files, and the sheet that `options` names, as one cohort.
+    """Read expression files, and the sheets that `options` names, as one cohort.
 
     `X` is float64 (samples, genes), with values as given, NaN for missing ones, and repeated genes kept.
     `obs` and `var` hold text. `obs` has the columns `label`, `patient` and `batch` where there are any.
@@ -46,20 +46,24 @@ def read(
     """
     if not paths:
         raise InputError("No expression file was given. Name at least one.")
-    account, sheets, gene_map = Account(), [], {}
+    account = Account()
+    gene_map = {}
     trained = {} if model is None else files.about(model)
     wanted = pd.Index([] if model is None else trained.get("input_genes", model.var_names), dtype=object)
-    with account.carrying_on():
-        sheets = read_sheets(Path(options.samples), options) if options.samples else []
+    sheets = []
+    for path in options.samples:
+        with account.carrying_on():
+            sheets.append(read_sheets(path, options))
     with account.carrying_on():
         gene_map = gene_ids.read_gene_map(Path(options.gene_map)) if options.gene_map else {}
-    hints = Hints(options, _listed_ids(sheets), frozenset([*wanted.tolist(), *gene_map]))
+    hints = Hints(options, frozenset().union(*map(_listed_ids, sheets)), frozenset([*wanted.tolist(), *gene_map]))
     parts = _read_parts([Path(path) for path in paths], hints, account, on_disk)
     if len(parts) < len(paths):
         account.settle()
 
     strand = choose_strand(parts, options.strand, trained.get("strand", ""), account)
     part = combine(parts, account)
+    file_sizes = [len(one.obs) for one in parts]
     parts.clear()
     with account.carrying_on():
         if gene_map and options.gene_map:
@@ -67,8 +71,8 @@ def read(
         if model is not None:
             part = gene_ids.follow_model(part, wanted, options.gene_column is None, account)
         part = gene_ids.review(part, account)
-    if sheets or not options.samples:
-        _describe_samples(part, sheets, options, account)
+    if len(sheets) == len(options.samples):
+        part.obs = describe_samples(part, file_sizes, sheets, options, account)
     account.settle()
 
     _summarise(part, account)
@@ -79,7 +83,7 @@ def _listed_ids(sheets: list[Sheet]) -> frozenset[str]:
     # Other worksheets of the same workbook may list genes.
     likely = [sheet for sheet in sheets if is_sample_id(sheet.id_column)] or sheets
     columns = [sheet.table[sheet.id_column].tolist() for sheet in likely if not sheet.by_position]
-    return frozenset(as_r_writes(name) for name in min(columns or [[]], key=len) if name)
+    return frozenset(loose(name) for name in min(columns or [[]], key=len) if name)
 
 
 def _read_parts(paths: list[Path], hints: Hints, account: Account, on_disk: bool) -> list[Part]:
@@ -99,23 +103,6 @@ def _read_parts(paths: list[Path], hints: Hints, account: Account, on_disk: bool
         if parts:
             limits.check_values(sum(part.values.size for part in parts), path)
     return parts
-
-
-def _describe_samples(part: Part, sheets: list[Sheet], options: ReadOptions, account: Account) -> None:
-    if spoilt := [name for name in part.obs.index if UNDECODED in name]:
-        account.problems.append(not_utf8(str(part.path), spoilt))
-    try:
-        part.obs = join(part.obs, sheets, account) if sheets else part.obs
-    except InputError as error:
-        account.problems += error.problems
-        part.obs = sheets[0].table  # The sheet's own faults can still be found in this run.
-    origin = str(options.samples or part.path)
-    part.obs = assign_roles(part.obs, options, origin, account)
-    twins = near_twins(part.obs.get("label", []))
-    if sheets or not h5py.is_hdf5(part.path):
-        account.problems += [f"{origin}: {twin}" for twin in twins]
-    else:  # A program wrote these, and may mean it.
-        account.warnings += twins
 
 
 def _summarise(part: Part, account: Account) -> None:

@@ -1,146 +1,169 @@
-"""Joining a sheet to the samples by id, and finding its label, patient and batch columns."""
+"""Adding what the sheets say of each sample to what the expression files say."""
 
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from itertools import accumulate
 
 import pandas as pd
 
-from oncometric.cohort import find_column, no_such_column, role_column
+from oncometric.cohort import ROLES, find_column
 from oncometric.errors import InputError, listing
 from oncometric.options import ReadOptions
 from oncometric.readers.account import Account, counted
-from oncometric.readers.part import text_table
-from oncometric.readers.sample_ids import Pairing, nearest_pairs, pair, show_pairs, stem
+from oncometric.readers.keys import find_key, is_normal, respellings, rows_of
+from oncometric.readers.part import Part, text_table
+from oncometric.readers.roles import Roles, near_twins
+from oncometric.readers.sample_ids import show_pairs
 from oncometric.readers.sheets import Sheet
-from oncometric.readers.vocabulary import NO_TEXT, UNDECODED
+
+# A sheet's name, and its rows that speak of a sample, under that sample's id. A sample may have several.
+Listing = tuple[str, pd.DataFrame]
 
 
-def join(obs: pd.DataFrame, sheets: list[Sheet], account: Account) -> pd.DataFrame:
-    """Add the sheet's columns to `obs`. Of several worksheets, take the one that lists most samples."""
-    samples = obs.index.tolist()
-    sheet, column, pairing = max(
-        (_pair_with(sheet, samples) for sheet in sheets), key=lambda found: len(found[2].listed_as)
-    )
-    if sheet.by_position:
-        if len(sheet.table) != len(obs):
-            raise InputError(
-                f"{sheet.name} has {len(sheet.table)} labels for {len(obs)} samples. "
-                "Give the CLS file that was made for this matrix."
-            )
-        account.notes.append("The CLS file's labels follow the order of the samples.")
-        return _with_columns(obs, sheet.table)
+def describe_samples(
+    part: Part, file_sizes: list[int], sheets: list[list[Sheet]], options: ReadOptions, account: Account
+) -> pd.DataFrame:
+    """The samples' table, with the columns `label`, `patient` and `batch` where there are any.
 
-    listed = sheet.table[column]
-    _check(sheet, column, samples, pairing)
-    rows = sheet.table.set_axis(listed.to_numpy())[listed.isin(pairing.listed_as.values()).to_numpy()]
-    joined = _with_columns(obs, rows.reindex([pairing.listed_as.get(name) for name in samples], fill_value=""))
+    `sheets` holds the worksheets of each file that was given as a sheet.
+    """
+    roles = Roles(options, account)
+    stored = roles.name_columns(part.obs, stored=True)
+    listings: list[Listing] = []
+    spellings: dict[str, str] = {}
+    for at, worksheets in enumerate(sheets):
+        with account.carrying_on():
+            if worksheets[0].by_position:
+                samples = _samples_by_position(worksheets[0], part.obs.index, file_sizes, at, len(sheets), account)
+                listings.append((worksheets[0].name, roles.name_columns(worksheets[0].table).set_axis(samples)))
+                continue
+            obs = _open_to(part.obs, worksheets, sheets)
+            key = max((find_key(obs, sheet) for sheet in worksheets), key=lambda found: found.merit)
+            table = roles.name_columns(key.sheet.table)
+            pairs = rows_of(key, obs.index.tolist(), account)
+            rows = table.iloc[[row for _, row in pairs]].set_axis([sample for sample, _ in pairs])
+            listings.append((key.sheet.name, rows))
+            spellings |= respellings(key)
+    origin = ", ".join(map(str, options.samples)) or str(part.path)
+    roles.require_named_columns(origin)
+    if len(listings) < len(sheets):
+        return part.obs
 
-    inexact = {sample: name for sample, name in pairing.listed_as.items() if sample != name}
-    if respelled := {sample: name for sample, name in inexact.items() if name == stem(name)}:
-        joined.index = pd.Index([respelled.get(name, name) for name in samples], dtype=object)
+    obs = _overlay(stored, listings, roles, account) if listings else stored
+    if spellings:
+        obs.index = pd.Index([spellings.get(name, name) for name in obs.index], dtype=object)
         account.notes.append(
-            f"Matched {counted(len(respelled), 'id')} that R or another program had rewritten, and kept the "
-            f"sheet's spelling: {show_pairs(list(respelled.items()))}."
+            f"Matched {counted(len(spellings), 'id')} that R or another program had rewritten, and kept the "
+            f"sheet's spelling: {show_pairs(list(spellings.items()))}."
         )
-    if by_file := [sample for sample in inexact if sample not in respelled]:
-        account.notes.append(f"Matched by file name: {listing(by_file)}.")
-    unused = f" {counted(len(listed) - len(rows), 'row')} had no sample." if len(listed) > len(rows) else ""
-    account.notes.append(f"Joined {counted(len(rows), 'sample')} to the sheet's column '{column}'.{unused}")
-    if absent := [name for name in samples if name not in pairing.listed_as]:
-        account.warnings.append(f"The sheet has no row for {counted(len(absent), 'sample')}: {listing(absent)}.")
-    return joined
+    twins = near_twins(obs.get("label", []))
+    if sheets or not part.from_program:
+        account.problems += [f"{origin}: {twin}" for twin in twins]
+    else:
+        account.warnings += twins
+    return roles.finish(obs)
 
 
-def _pair_with(sheet: Sheet, samples: list[str]) -> tuple[Sheet, str, Pairing]:
-    """Pair by the sheet's id column or, if no sample is there, by another that names most of them."""
-    usual = pair(samples, sheet.table[sheet.id_column].tolist())
-    if not (usual.listed_as or usual.doubtful):
-        for column, cells in sheet.table.items():
-            if cells.is_unique and not all(cell.isdecimal() for cell in cells):
-                other = pair(samples, cells.tolist())
-                if len(other.listed_as) > min(len(samples), len(cells)) / 2:
-                    return sheet, str(column), other
-    return sheet, sheet.id_column, usual
+def _open_to(obs: pd.DataFrame, worksheets: list[Sheet], sheets: list[list[Sheet]]) -> pd.DataFrame:
+    """The samples that a sheet may speak of. One that only another sheet lists is no near match in this one."""
+
+    def listed(candidates: list[Sheet]) -> set[str]:
+        return {name for sheet in candidates for name in sheet.table[sheet.id_column]}
+
+    ours = listed(worksheets)
+    if not obs.index.isin(ours).any():
+        return obs
+    return obs[~obs.index.isin(set().union(*map(listed, sheets)) - ours)]
 
 
-def _check(sheet: Sheet, column: str, samples: list[str], pairing: Pairing) -> None:
-    listed, problems = sheet.table[column], []
-    if column in samples and column not in pairing.listed_as:
-        problems.append(f"{sheet.name} starts with the sample '{column}'. Add a header, such as: sample, label.")
-    if pairing.doubtful:
-        problems.append(
-            f"{sheet.name} has ids that resemble the samples' but cannot be paired safely. Likely pairs: "
-            f"{show_pairs(pairing.doubtful)}. Spell them the same way in both files."
+def _samples_by_position(
+    sheet: Sheet, samples: pd.Index, file_sizes: list[int], at: int, sheet_count: int, account: Account
+) -> pd.Index:
+    """A CLS file labels all the samples or, among as many sheets as expression files, the file in its place."""
+    if sheet_count == len(file_sizes):
+        ends = [0, *accumulate(file_sizes)]
+        samples = samples[ends[at] : ends[at + 1]]
+    if len(sheet.table) != len(samples):
+        raise InputError(
+            f"{sheet.name} has {len(sheet.table)} labels for {len(samples)} samples. "
+            "Give the CLS file that was made for each matrix, in the order of the matrices."
         )
-    elif not pairing.listed_as:
-        likely = nearest_pairs(samples, listed.tolist())
-        pairs = f" Likely pairs: {show_pairs(likely)}." if likely else ""
-        problems.append(
-            f"{sheet.name} lists none of the samples: its column '{column}' has {listing(listed[:3])}, and "
-            f"the matrix has {listing(samples[:3])}.{pairs} Put the matrix's ids in a column named 'sample'."
+    account.notes.append("The CLS file's labels follow the order of the samples.")
+    return samples
+
+
+def _overlay(stored: pd.DataFrame, listings: list[Listing], roles: Roles, account: Account) -> pd.DataFrame:
+    """Put the sheets' columns first. A stored column that they change stays as `<name>_original`."""
+    samples = stored.index.tolist()
+    said = _agreed_cells(listings, account)
+    if "label" in stored and roles.is_new_question(stored["label"], said.get("label", {}).values()):
+        stored = stored.rename(columns={"label": "label_original"})
+    columns, displaced, merged = [], [], []
+    for name, cells in said.items():
+        same = find_column(stored.columns, name)
+        before = stored[same].tolist() if same else [""] * len(samples)
+        after = [cells.get(sample, cell) for sample, cell in zip(samples, before, strict=True)]
+        columns.append((name, after))
+        merged += [same] if same else []
+        if changed := [sample for sample, old, new in zip(samples, before, after, strict=True) if old not in ("", new)]:
+            displaced.append((f"{same}_original", before))
+            if name == "label":
+                account.warnings.append(
+                    f"A sheet overrides the stored label of {counted(len(changed), 'sample')}: {listing(changed)}."
+                )
+    obs = text_table(samples, [*columns, *displaced, *stored.drop(columns=merged).items()])
+    _report_unlabelled(obs, listings, said.get("label"), account)
+    return obs
+
+
+def _agreed_cells(listings: list[Listing], account: Account) -> dict[str, dict[str, str]]:
+    """For each column, the one thing that all rows say of each sample. An empty cell says nothing."""
+    answers: dict[str, dict[str, dict[str, str]]] = {}  # Column, sample, cell: the first sheet to say so.
+    for sheet, rows in listings:
+        for name, cells in rows.items():
+            column = answers.setdefault(find_column(answers, str(name)) or str(name), defaultdict(dict))
+            for sample, cell in zip(rows.index.tolist(), cells.tolist(), strict=True):
+                column[sample].setdefault(cell, sheet)
+    agreed, unsettled = {}, []
+    for name, column in answers.items():
+        for cells in column.values():
+            cells.pop("", None)
+        disputed = {sample: cells for sample, cells in column.items() if len(cells) > 1}
+        if disputed and name in ROLES:
+            account.problems.append(_disagreement(name, disputed))
+        elif disputed:
+            unsettled.append(name)
+        agreed[name] = {sample: min(cells) if len(cells) == 1 else "" for sample, cells in column.items()}
+    if unsettled:
+        account.notes.append(f"Left empty where a sample's rows differ: {listing(unsettled)}.")
+    return agreed
+
+
+def _disagreement(role: str, disputed: dict[str, dict[str, str]]) -> str:
+    sample, cells = next(iter(disputed.items()))
+    versions = ", and ".join(f"'{cell}' in {sheet}" for cell, sheet in cells.items())
+    way_out = "" if role == "label" else f", or give --{role} none"
+    return (
+        f"Rows disagree on the {role} of {listing(disputed)}: '{sample}' is {versions}. "
+        f"Correct or remove the wrong rows{way_out}."
+    )
+
+
+def _report_unlabelled(
+    obs: pd.DataFrame, listings: list[Listing], labelled: dict[str, str] | None, account: Account
+) -> None:
+    bare = obs.index[obs["label"] == ""] if "label" in obs else obs.index
+    listed = {sample for _, rows in listings for sample in rows.index}
+    absent = [sample for sample in bare if sample not in listed]
+    if normals := list(filter(is_normal, absent)):
+        account.warnings.append(
+            f"A patient's row describes the tumour, so {counted(len(normals), 'sample')} of normal tissue took no "
+            f"label: {listing(normals)}. To use them, list them by their own barcodes."
         )
-    repeated = listed[listed.duplicated() & listed.isin(pairing.listed_as.values())].unique()
-    if len(repeated):
-        problems.append(f"{sheet.name} repeats the sample id {listing(repeated)}. Keep one row for each sample.")
-    spoilt = [name for name in listed if UNDECODED in name]
-    if spoilt and len(pairing.listed_as) < len(samples):
-        problems.append(not_utf8(sheet.name, spoilt))
-    if problems:
-        raise InputError(*problems)
-
-
-def not_utf8(file: str, texts: list[str]) -> str:
-    return f"{file} is not saved as UTF-8, so letters are lost in {listing(texts, 3)}. Save it as UTF-8 text."
-
-
-def _with_columns(obs: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """Put columns first, row by row. One that they displace, if it differs, stays as `<name>_original`."""
-    new = {str(name).casefold(): cells.tolist() for name, cells in added.items()}
-    kept = [
-        (f"{name}_original" if name.casefold() in new else name, obs[name])
-        for name in obs.columns
-        if new.get(name.casefold()) != obs[name].tolist()
-    ]
-    return text_table(obs.index.tolist(), [*added.items(), *kept])
-
-
-def assign_roles(obs: pd.DataFrame, options: ReadOptions, origin: str, account: Account) -> pd.DataFrame:
-    """Give `obs` the columns `label`, `patient` and `batch`, where there are any."""
-    asked = {
-        "label": None if options.label == "label" else options.label,
-        "patient": options.patient,
-        "batch": options.batch,
-    }
-    roles, emptied = {}, []
-    for role, name in asked.items():
-        found = find_column(obs.columns, name) if name else role_column(obs.columns, role)
-        if found is None:
-            if name:
-                account.problems.append(f"{origin}, --{role}: {no_such_column(obs.columns, name)}")
-            continue
-        cells = ["" if cell in NO_TEXT else cell for cell in obs[found]]
-        if spoilt := sorted({cell for cell in cells if UNDECODED in cell}):
-            account.problems.append(not_utf8(origin, spoilt))
-        if role == "patient":
-            cells = [cell or sample for cell, sample in zip(cells, obs.index, strict=True)]
-        if role != "label" and any(cells):
-            account.notes.append(f"The column '{found}' gives the {role}: {len(set(cells) - {''}):,} in all.")
-        if found.casefold() == role:
-            emptied.append(found)
-        roles[role] = cells
-    joined = _with_columns(obs.drop(columns=emptied), text_table(obs.index.tolist(), roles.items()))
-    return joined.drop(columns=[role for role, cells in roles.items() if not any(cells)])
-
-
-def near_twins(labels: Iterable[str]) -> list[str]:
-    """Describe the labels where a slip of the keyboard seems to have made a class of its own."""
-    spellings = defaultdict(list)
-    for label in sorted(set(labels) - {""}):
-        spellings[" ".join(unicodedata.normalize("NFKC", label).casefold().rstrip(".").split())].append(label)
-    return [
-        f"The labels {listing(alike)} differ only in letter case or punctuation. "
-        "Spell one class one way, and two classes further apart."
-        for alike in spellings.values()
-        if len(alike) > 1
-    ]
+    if others := [sample for sample in absent if not is_normal(sample)]:
+        account.warnings.append(f"The sheet has no row for {counted(len(others), 'sample')}: {listing(others)}.")
+    for sheet, rows in listings if labelled else []:
+        if "label" not in rows and rows.index.isin(bare.difference(list(labelled or ()))).all():
+            account.problems.append(
+                f"{sheet} lacks the column of classes that another sheet has, so its samples would be left out. "
+                f"It has {listing(rows.columns, 10)}. Give the column one name in all sheets."
+            )

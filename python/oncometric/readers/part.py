@@ -28,6 +28,7 @@ class Part:
     obs: pd.DataFrame
     var: pd.DataFrame
     by_strand: bool = False
+    from_program: bool = False  # Nobody typed its labels, so two that are nearly alike may be meant.
     inherited: dict[str, Any] = field(default_factory=dict)  # What an earlier step of ours recorded.
 
 

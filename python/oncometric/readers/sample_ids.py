@@ -4,14 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import PureWindowsPath
+
+from oncometric.readers.barcodes import barcode, pair_barcodes
 
 _ENDINGS = re.compile(
     r"([._-]?(ReadsPerGene\.out|Aligned(\.sortedByCoord|\.toTranscriptome)?\.out)"
-    r"|(^|[._-])(quant|abundance|accepted_hits)"
+    r"|(^|[._-])(quant(\.genes)?|abundance|accepted_hits)"
     r"|[._-](rna_seq|augmented|star|gene_counts|htseq|featureCounts|counts?|genes|results|sorted|markdup|dedup)"
-    r"|\.(gz|bz2|xz|zst|txt|tsv|csv|tab|tabular|dat|xlsx|sf|bam|sam|cram))+$",
+    r"|(^|[._-])(gene[._]abund(ances?)?|genes\.fpkm_tracking|(mirbase21\.)?mirnas?\.quantification)"
+    r"|\.(gz|bz2|xz|zst|txt|tsv|csv|tab|tabular|dat|xlsx|sf|bam|sam|cram|rcc|cel|isoforms|fpkm_tracking))+$",
     re.IGNORECASE,
 )
 _ALIGNMENTS = (".bam", ".sam", ".cram")
@@ -47,26 +49,37 @@ def as_r_writes(name: str) -> str:
     return re.sub(r"^x(?=[\d._])", "", re.sub(r"\W", ".", stem(name).casefold()))
 
 
+def loose(name: str) -> str:
+    """What two ids have in common if they can be paired at all."""
+    parts = barcode(name)
+    return parts.patient if parts else as_r_writes(name)
+
+
 def _words_and_numbers(name: str) -> tuple[str, ...]:
     return tuple(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", as_r_writes(name)))
 
 
 @dataclass
 class Pairing:
-    """For each sample that has one, its id in the sheet; and pairs that are too doubtful to make."""
+    """Samples with their ids in a sheet."""
 
-    listed_as: dict[str, str]
-    doubtful: list[tuple[str, str]]
+    same: dict[str, str]  # The sample's own id, perhaps spelled another way.
+    by_barcode: dict[str, list[str]]  # Its patient's, or those of its parts.
+    doubtful: list[tuple[str, str]]  # Pairs that are too doubtful to make.
+
+    @property
+    def listed_as(self) -> dict[str, list[str]]:
+        return {sample: [name] for sample, name in self.same.items()} | self.by_barcode
 
 
 def pair(samples: Sequence[str], listed: Sequence[str]) -> Pairing:
-    """Pair equal ids, then those left that differ only as file names or as R rewrites them."""
-    known = set(listed)
-    listed_as = {sample: sample for sample in samples if sample in known}
+    """Pair equal ids, then those left that differ only as file names or as R rewrites them, then barcodes."""
+    known = set(listed) - {""}
+    same = {sample: sample for sample in samples if sample in known}
 
     def alike(key: Key) -> list[tuple[list[str], list[str]]]:
-        taken = set(listed_as.values())
-        ours = [sample for sample in dict.fromkeys(samples) if sample not in listed_as]
+        taken = set(same.values())
+        ours = [sample for sample in dict.fromkeys(samples) if sample and sample not in same]
         theirs = [name for name in dict.fromkeys(listed) if name and name not in taken]
         groups: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, names in enumerate([ours, theirs] if ours and theirs else []):
@@ -76,16 +89,29 @@ def pair(samples: Sequence[str], listed: Sequence[str]) -> Pairing:
 
     def without_copy_number(name: str) -> Hashable:
         first = re.sub(r"\.\d$", "", name)  # R numbers the ids that its rewriting made equal.
-        return _words_and_numbers(first if first in listed_as else name)
+        return _words_and_numbers(first if first in same else name)
 
     for key in (stem, as_r_writes):
-        listed_as |= {ours[0]: theirs[0] for ours, theirs in alike(key) if len(ours) == len(theirs) == 1}
+        same |= {ours[0]: theirs[0] for ours, theirs in alike(key) if len(ours) == len(theirs) == 1}
+    by_barcode = pair_barcodes([sample for sample in samples if sample not in same], dict.fromkeys(listed))
     groups = alike(_words_and_numbers) or alike(without_copy_number)
-    return Pairing(listed_as, [(a, b) for ours, theirs in groups for a in ours[:3] for b in theirs[:3]])
+    doubtful = [(a, b) for ours, theirs in groups for a in ours[:3] if not barcode(a) for b in theirs[:3]]
+    return Pairing(same, by_barcode, doubtful)
 
 
-def nearest_pairs(samples: Sequence[str], listed: Sequence[str]) -> list[tuple[str, str]]:
-    return [(sample, near) for sample in samples[:3] for near in get_close_matches(sample, listed[:5000], 1)]
+def likely_pairs(samples: Sequence[str], listed: Sequence[str]) -> list[tuple[str, str]]:
+    """Pairs in which one id holds all of the other. Ids that are only spelled alike are other patients'."""
+
+    def spaced(name: str) -> str:
+        return f" {' '.join(_words_and_numbers(name))} "
+
+    theirs = {spaced(name): name for name in listed if name}
+    pairs = []
+    for sample in samples[:3]:
+        ours = spaced(sample)
+        nested = [name for words, name in theirs.items() if ours in words or ours.startswith(words)]
+        pairs += [(sample, nested[0])] if len(nested) == 1 else []
+    return pairs
 
 
 def show_pairs(pairs: Sequence[tuple[str, str]]) -> str:

@@ -2,15 +2,16 @@
 
 import csv
 import io
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
+from math import inf
 from pathlib import Path
 
+from charset_normalizer import from_bytes
 from xopen import xopen
 
 from oncometric.errors import InputError
@@ -19,6 +20,8 @@ from oncometric.readers.vocabulary import is_comment, tidy
 from oncometric.readers.workbook import is_workbook, one_line, read_worksheets
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", " ": "space"}
+ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]  # Of those that can read a file, the first is taken.
+OPENING = 2**22  # The bytes that an encoding is judged by, which is all of nearly every sheet.
 _QUOTED = re.compile('"[^"]*"')
 
 
@@ -88,8 +91,8 @@ def _text_lines(file: io.BufferedReader, path: Path) -> Iterator[str]:
         if "\0" in chunk:
             line = count + chunk.count("\n", 0, chunk.index("\0")) + 1
             raise InputError(
-                f"{path} holds binary data (a NUL on line {line}). Give a table as text or .xlsx, or an "
-                "uncompressed .h5ad file. Unpack an archive first, and export R objects from R."
+                f"{path} holds binary data (a NUL on line {line}). Give a table as UTF-8 text or .xlsx, an "
+                "R object, or an uncompressed .h5ad file. Unpack an archive first."
             )
         *lines, last = chunk.split("\n")
         if lines:
@@ -102,12 +105,15 @@ def _text_lines(file: io.BufferedReader, path: Path) -> Iterator[str]:
 
 def _text_chunks(file: io.BufferedReader, path: Path) -> Iterator[str]:
     try:
-        stream = io.BufferedReader(xopen(file, "rb", threads=0))  # type: ignore[type-var]
-        with io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "replace") as text:
+        stream = io.BufferedReader(xopen(file, "rb", threads=0), OPENING)  # type: ignore[type-var]
+        possible = [match.encoding for match in from_bytes(stream.peek(), cp_isolation=ENCODINGS, threshold=inf)]
+        with io.TextIOWrapper(stream, min(possible, key=ENCODINGS.index, default="latin_1")) as text:
             while chunk := text.read(2**18):
-                yield chunk
+                yield chunk.removeprefix("\N{BYTE ORDER MARK}")
     except MemoryError:
         raise
+    except UnicodeError as error:
+        raise InputError(f"{path} has letters that cannot be read. Save it as UTF-8 text.") from error
     except Exception as error:  # Each decompressor has errors of its own.
         raise InputError(f"{path} is damaged or cut short ({error}). Copy or download it again.") from error
 

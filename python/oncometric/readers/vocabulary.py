@@ -11,7 +11,11 @@ ERROR_CELLS = frozenset(
 # `None` can be a class. A dash is no missing value either: spreadsheets print it for zero.
 NO_TEXT = ERROR_CELLS | {"", "NA"}
 NO_NUMBER = NO_TEXT | {"N/A", "n/a", "na", "<NA>", "NaN", "nan", "NAN", "null", "NULL", "None", ".", "?"}
-UNDECODED = "\N{REPLACEMENT CHARACTER}"
+# What clinical tables write where they have no answer. `null` is not among them, as it is also a genotype.
+_NO_ANSWER = re.compile(
+    r"(?i:n\.?/?a\.?|<na>|nan|'?---?|[.?]|unknown|missing|\[.*(unknown|discrepancy|pending|not .+)\]"
+    r"|not[ _](available|applicable|evaluated|reported|assessed|done|performed|specified|allowed to collect))|NULL"
+)
 
 _TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average", "median", "library size"}
 _UNCOUNTED = {"no_feature", "ambiguous", "too_low_aqual", "not_aligned", "alignment_not_unique"}
@@ -38,6 +42,15 @@ _SAMPLE_PROPERTY = re.compile(
     "label|class|group|condition|(sub)?type|diagnosis|outcome|response|status|target|y|patient(id)?|batch"
     "|fold|age|sex|gender|grade|stage|purity|os(time)?"
 )
+_PATIENT = re.compile(
+    "(bcr|cases?)?(patient|donor|subject|participant|individual)(submitter)?(id|barcode|uuid|no|number|code)?"
+    "|cases?(submitter)?(id|barcode|no|number)"
+)
+_TECHNICAL = re.compile(
+    "(seq|sequencing|library|scan|extraction|processing|rna|tissuesource)?"
+    "(batch|plate|study|cohort|dataset|series|cent(er|re)|site|hospital|institut(e|ion)|lab|laboratory|run|lane"
+    "|flowcell|chip|slide|cartridge|platform|instrument|kit|protocol|operator|date)(id|no|number|name|date)?"
+)
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
@@ -59,6 +72,10 @@ def is_comment(line: str) -> bool:
     return line.startswith(("#", "!", '"#', "```")) and line.partition("\t")[0] not in ERROR_CELLS
 
 
+def is_unanswered(cell: str) -> bool:
+    return cell in NO_TEXT or _NO_ANSWER.fullmatch(cell) is not None
+
+
 def is_summary(name: str) -> bool:
     return name.lower() in _SUMMARIES
 
@@ -73,6 +90,15 @@ def is_gene_annotation(name: str) -> bool:
 
 def is_sample_id(name: str) -> bool:
     return _SAMPLE_ID.fullmatch(bare(name)) is not None
+
+
+def is_patient_id(name: str) -> bool:
+    return _PATIENT.fullmatch(bare(name)) is not None
+
+
+def is_technical(name: str) -> bool:
+    """Whether a column says where, when or how the samples were measured."""
+    return _TECHNICAL.fullmatch(bare(name)) is not None
 
 
 def is_sample_property(name: str) -> bool:

@@ -47,7 +47,8 @@ def load(save):
         return content if content is None or hasattr(content, "is_file") else save(content)
 
     def load(*contents, samples=None, gene_map=None, model=None, **options):
-        options = ReadOptions(samples=as_path(samples), gene_map=as_path(gene_map), **options)
+        sheets = [*map(as_path, samples)] if isinstance(samples, list) else as_path(samples)
+        options = ReadOptions(samples=sheets, gene_map=as_path(gene_map), **options)
         cohort = read([as_path(content) for content in contents], options, model)
         save(cohort)
         return cohort

@@ -29,7 +29,7 @@ SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "bom, crlf, spaces": lambda text: (text + "\t\n").replace("\n", " \r\n").encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 without bom": lambda text: text.encode("utf-16-be"),
+    "utf-16, big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "windows title": lambda text: f"Données à 37 °C\n{text}".encode("cp1252"),
     "gzip": lambda text: gzip.compress(text.encode()),
     "bzip2": lambda text: bz2.compress(text.encode()),
@@ -131,12 +131,13 @@ def test_an_ambiguous_or_broken_matrix_names_the_cause(refusal, text, cause):
     assert re.search(rf"\.dat.*{re.escape(cause)}", refusal(text))
 
 
-def test_an_unknown_code_page_stops_only_where_it_matters(base, load, refusal):
-    def windows(**columns):
-        return base.sheet.assign(**columns).to_csv(index=False).encode("cp1252")
-
-    assert list(load(base.table, samples=windows(site="Zürich")).obs["label"]) == list(base.sheet["label"])
-    assert "Save it as UTF-8" in refusal(base.table, samples=windows(label="bénin"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_european_excel_gives_the_same_text_as_utf_8(base, load, encoding):
+    sheet = base.sheet.assign(label=["Leucémie", "Gewebe – gesund"] * 6, batch="Zürich")
+    sheet.loc[0, "sample"] = "Müller"
+    table = base.table.rename(columns={"S1": "Müller"})
+    obs = load(table.to_csv().encode(encoding), samples=sheet.to_csv(index=False, sep=";").encode(encoding)).obs
+    assert obs[["sample", "label", "batch"]].to_numpy().tolist() == sheet.to_numpy().tolist()
 
 
 def test_accents_are_the_same_however_they_are_stored(base, load):

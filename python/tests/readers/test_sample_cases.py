@@ -75,8 +75,8 @@ def test_ids_and_labels_that_look_like_numbers_stay_text(base, load, transposed)
     assert_array_equal(cohort.X, base.X[:4])
 
 
-def test_only_empty_na_and_error_cells_are_unlabelled(base, load, said):
-    labels = ["None", "NA", "", "#N/A", "#REF!", "null", "nan", "N/A", "0", "A", "A", "A"]
+def test_empty_na_and_error_cells_are_unlabelled(base, load, said):
+    labels = ["None", "NA", "", "#N/A", "#REF!", "null", "-", "Not otherwise specified", "0", "A", "A", "A"]
     cohort = load(base.table, samples=base.sheet.assign(label=labels))
     assert list(cohort.obs["label"]) == ["None", "", "", "", "", *labels[5:]]
     assert "Unlabelled: 4" in said(cohort)
@@ -98,7 +98,6 @@ def test_copies_are_flagged(base, load, said):
 def test_a_repeated_id_stops(base, refusal):
     assert "'S1' is repeated" in refusal(renamed(base, ["S1", "S1"], [])[0])
     assert "'S1', 'S2'" in refusal(base.table, base.table)
-    assert "repeats the sample id 'S1'" in refusal(base.table, samples=renamed(base, [], ["S1", "S1"])[1])
 
 
 @pytest.mark.parametrize("genes", [50, 12, 3])
@@ -156,10 +155,10 @@ def test_role_columns(base, load):
 
 
 def test_all_problems_are_listed_at_once(base, refusal, model_of):
-    table, sheet = renamed(base, ["S3"], ["S5"])
-    message = refusal(table, samples=sheet, label="kind", patient="who", model=model_of(["X", "Y"]))
+    table, sheet = renamed(base, ["S3"], ["S12"])
+    message = refusal(table, samples=sheet, batch="kind", patient="who", model=model_of(["X", "Y"]))
     assert message.startswith("5 problems")
-    assert all(part in message for part in ("'S3' is repeated", "id 'S5'", "'kind'", "'who'", "'label'", "'X'"))
+    assert all(part in message for part in ("'S3' is repeated", "label of 'S12'", "'kind'", "'who'", "'label'", "'X'"))
     assert refusal("gene\tA\tB\nx\t1\t2\ny\t3\t4\nz\toops\t5\nw\t6\n", "", samples="").startswith("4 problems")
 
 
