@@ -9,25 +9,21 @@ from anndata import AnnData
 from scipy.sparse import issparse
 
 from oncometric.errors import InputError, listing
+from oncometric.gene_matching import canonical, match, symbols
 from oncometric.stats.arrays import Floats, Ints, Mask
+
+__all__ = ["REPEAT_RULE", "LaidOut", "canonical", "gene_matrix", "match", "symbols"]
 
 # The larger value is the same choice on every scale, and needs no fitting.
 REPEAT_RULE = "maximum"
 LEAST_SHARED = 0.1
 
-_ENSEMBL = re.compile(r"(ENS[A-Z]*\d+)\.\d+(_PAR_Y)?")
 _MONTH = "(Jan|Feb|Mar|Mrz|Apr|May|Jun|Jul|Aug|Sep|Sept|Oct|Okt|Nov|Dec|Dez)"
 _DAMAGED = re.compile(
     rf"\d\d?(-|\. ?)(?i:{_MONTH})(-\d+)?|{_MONTH}-\d\d"  # MARCH1 as 1-Mar. The worm's sep-1 is a real name.
     r"|(19|20)\d\d-\d\d-\d\d([ T][\d:]+)?|\d\d?/\d\d?/\d{2,4}|\d\d\.\d\d\.\d{4}"
     r"|\d[.,]\d+E\+\d+"  # The clone 2310009E13 as 2.31E+19.
 )
-
-
-def canonical(ids: Iterable[object]) -> pd.Index:
-    """Drop the version from Ensembl ids, and from no others: in `AC007326.1` it is part of the name."""
-    names = [match[1] + (match[2] or "") if (match := _ENSEMBL.fullmatch(name)) else name for name in map(str, ids)]
-    return pd.Index(names, dtype=object)
 
 
 def damaged(ids: Iterable[str]) -> Mask:
@@ -63,16 +59,19 @@ def mismatch(ids: pd.Index, wanted: pd.Index) -> str | None:
 class LaidOut:
     """A cohort with one column for each canonical id. Slicing it copies those rows alone, as float64.
 
-    The columns are `genes`, NaN where absent, or else all of the cohort's in sorted order.
+    The columns are `genes`, under whatever ids the cohort has them and NaN where absent,
+    or else all of the cohort's in sorted order.
     Repeated genes are merged by `REPEAT_RULE`. A damaged id that is repeated stands for different genes,
     so its columns are left out.
     """
 
     def __init__(self, cohort: AnnData, genes: Iterable[str] | None = None) -> None:
-        ids = canonical(cohort.var_names.tolist())
+        given = cohort.var_names
+        genes = None if genes is None else list(genes)
+        ids = canonical(given.tolist()) if genes is None else match(given.tolist(), genes, str(given.name))
         usable = ~ids.duplicated(keep=False)
         usable[~usable] = ~damaged(ids[~usable])
-        self.genes = pd.Index(sorted(set(ids[usable].tolist())) if genes is None else list(genes), dtype=object)
+        self.genes = pd.Index(sorted(set(ids[usable].tolist())) if genes is None else genes, dtype=object)
         if genes is not None and (problem := mismatch(ids, self.genes)):
             raise InputError(problem)
         self._values, self._targets = cohort.X, np.where(usable, self.genes.get_indexer(ids), -1)
