@@ -9,7 +9,7 @@ from runs import UNPROCESSED, Runs, markdown
 from oncometric.learners.base import learner_for
 from oncometric.model.neighbours import Reference
 from oncometric.model.preprocessing import Preprocessing
-from oncometric.options import PreprocessOptions
+from oncometric.model.recipes import recipe_from
 from oncometric.stats.folds import codes, independent_units, splits, stratified_folds
 
 METHODS = ("euclidean", "mdm", "relief", "simba", "lmnn")
@@ -42,7 +42,7 @@ def _folds(runs: Runs, name: str, method: str, repeats: int) -> pd.DataFrame:
     for repeat in range(repeats):
         for training, held_out in splits(stratified_folds(y, units, 5, repeat), y):
             preprocessing, profiles = Preprocessing.fit(
-                X[training], PreprocessOptions(normalize="zscore", **UNPROCESSED)
+                X[training], recipe_from({"normalize": "zscore", **UNPROCESSED})
             )
             (learned,) = learner.path(profiles, y[training], repeat, learner.grid)
             reference = Reference.build(learned, profiles, y[training], units[training])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
-from anndata import AnnData
+import pandas as pd
 from numpy.typing import NDArray
 
 from oncometric.errors import InputError, listing
@@ -38,9 +38,23 @@ def no_such_column(columns: Iterable[str], name: str) -> str:
     return f"The samples have no column '{name}'. {advice}"
 
 
-def column(cohort: AnnData, name: str) -> NDArray[np.str_]:
-    """One column of the sheet as text, named in any letter case."""
-    found = find_column(cohort.obs.columns, name)
-    if found is None:
-        raise InputError(no_such_column(cohort.obs.columns, name))
-    return cohort.obs[found].astype("string").fillna("").to_numpy(dtype=str)
+def named_columns(sheet: pd.DataFrame, names: Iterable[str]) -> list[str]:
+    """The columns of these names, in any letter case, each once."""
+    found = {name: find_column(sheet.columns, name) for name in names}
+    if missing := [name for name, column in found.items() if column is None]:
+        raise InputError(*(no_such_column(sheet.columns, name) for name in missing))
+    return list(dict.fromkeys(map(str, found.values())))
+
+
+def column(sheet: pd.DataFrame, name: str) -> NDArray[np.str_]:
+    (found,) = named_columns(sheet, [name])
+    return sheet[found].to_numpy(dtype=str)
+
+
+def text_sheet(obs: pd.DataFrame) -> pd.DataFrame:
+    """A table that no reader has seen, as text, and with its roles as a sheet would have them."""
+    sheet = obs.astype("string").fillna("").astype(object).rename_axis(None)
+    for role in ROLES:
+        if found := role_column(sheet.columns, role):
+            sheet[role] = sheet[found]
+    return sheet

@@ -3,118 +3,165 @@
 import logging
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
-from anndata import AnnData
 
-from oncometric import options as groups
+from oncometric import fronts, store
 from oncometric.errors import InputError
-from oncometric.files import about, read_own, read_results, staged, write_h5ad, write_tsv
-from oncometric.genes import LaidOut
-from oncometric.model.scales import DESCRIPTIONS, recognise
-from oncometric.readers import read
-from oncometric.steps import classify, evaluate, preprocess, severity, summary, train
-from oncometric.steps.labelled import Labelled, preprocess_options
-from oncometric.steps.model_file import NamedModel
+from oncometric.fronts import Given
+from oncometric.model.model import Model
+from oncometric.model.scales import recognise
+from oncometric.model.severity import SeverityModel
+from oncometric.options import ClassifyOptions, EvaluateOptions, PrivacyOptions, SeverityOptions
+from oncometric.options.declaration import flag
+from oncometric.schema.cohort import Cohort
+from oncometric.schema.evaluation import Evaluation
+from oncometric.schema.model import ModelCard
+from oncometric.schema.notices import announce, worded
+from oncometric.schema.notices.preprocessing import ApparentScale
+from oncometric.steps import severity
+from oncometric.steps.classify import classify, fitted_to
+from oncometric.steps.compare_calls import compare_calls
+from oncometric.steps.evaluate import evaluate
+from oncometric.steps.merge import merge
+from oncometric.steps.preprocess import preprocess
+from oncometric.steps.train import train
+from oncometric.store import folders
+from oncometric.store.writing import Content
 
 log = logging.getLogger(__name__)
 
-Given = dict[str, Any]
-OUTPUTS = ("output", "outdir", "gene_table")
+OUTPUTS = ("output", "outdir", "gene_table", "save_model", "key")
 
 
 def _import(given: Given) -> None:
-    model = read_own(given["model"], "model", "severity model") if "model" in given else None
-    cohort = _cohort(given, model)
-    log.info("Scale: looks like %s.", DESCRIPTIONS[recognise(cohort.X)].split(",")[0])
-    _write(given, {given["output"]: cohort})
+    cohort, key = _cohort(given, store.read(given["model"], ModelCard) if "model" in given else None)
+    announce([ApparentScale(recognise(cohort.values))])
+    _write(given, output=cohort, key=key)
 
 
 def _preprocess(given: Given) -> None:
-    cohort = _cohort(given)
-    _write(given, {given["output"]: preprocess.preprocess(cohort, preprocess_options(cohort, given))})
+    cohort, key = _cohort(given)
+    _write(given, output=preprocess(cohort, fronts.recipe_for(cohort, given)), key=key)
 
 
 def _train(given: Given) -> None:
-    method = groups.LearnOptions.pick(given).method
-    options, storage = groups.NeighbourOptions.pick(given), groups.TrainOptions.pick(given)
-    if "gene_table" in given and given["gene_table"].resolve() == given["output"].resolve():
-        raise InputError("--gene-table and --output name the same file.")
-    data = _cohort(given)
-    cohort, preprocessing = Labelled.of(data), preprocess_options(data, given)
-    del data  # A large cohort is held once, not twice.
-    named = train.train(cohort, method, preprocessing, options, storage)
-    table = {given["gene_table"]: named.gene_table()} if "gene_table" in given else {}
-    _write(given, {given["output"]: named.to_anndata(), **table})
+    cohort, key = _cohort(given, on_disk=True)
+    model = train(cohort, fronts.recipe_for(cohort, given), PrivacyOptions.pick(given).keep)
+    _write(given, output=model, gene_table=model.gene_table(), key=key)
 
 
 def _classify(given: Given) -> None:
-    options = groups.ClassifyOptions.pick(given)
-    named, stored = NamedModel.read(given["model"])
-    if isinstance(named.genes, pd.RangeIndex):
+    options = ClassifyOptions.pick(given)
+    model = store.read(given["model"], Model)
+    if not model.named_genes:
         raise InputError(f"{given['model']} was trained without gene names. Fit it on a DataFrame or an AnnData.")
-    query = _cohort(given, stored, on_disk=True)
-    result = classify.classify(named, LaidOut(query, about(stored)["input_genes"]), query.obs_names, options)
-    tables = {f"{name}.tsv": about(result)[name] for name in ("neighbours", "explanations")}
-    _write_folder(given, {"predictions.tsv": _by_sample(result), "predictions.h5ad": result, **tables})
+    query, _ = _cohort(given, model, on_disk=True)
+    model = fitted_to(model, query, options)
+    _write(given, folders.of_predictions(classify(model, query, options)), save_model=model)
+
+
+def _adapt(given: Given) -> None:
+    from oncometric.steps.adapt import adapt
+
+    model = store.read(given["model"], ModelCard)
+    local, key = _cohort(given, model)
+    _write(given, output=adapt(model, local), key=key)
+
+
+def _export(given: Given) -> None:
+    from oncometric.steps.export import export
+
+    _write(given, output=export(store.read(given["model"], Model)))
 
 
 def _severity(given: Given) -> None:
-    saved = {}
     if "model" in given:
         severity.refuse_learning_options(given)
-        scale, stored = severity.SeverityScale.read(given["model"])
-        result = severity.score(scale, _cohort(given, stored))
+        model = store.read(given["model"], SeverityModel)
+        cohort, key = _cohort(given, model)
+        files = folders.of_severity(severity.score(model, cohort))
     else:
-        method, options = groups.LearnOptions.pick(given).method, groups.SeverityOptions.pick(given)
-        cohort = _cohort(given)
-        result, scale = severity.learn_and_score(cohort, method, preprocess_options(cohort, given), options)
-        saved = {"severity_model.h5ad": scale.to_anndata()}
-    tables = {f"severity_{name}.tsv": about(result)[name] for name in ("groups", "tests")}
-    _write_folder(given, {"severity_samples.tsv": _by_sample(result), "severity.h5ad": result, **tables, **saved})
+        options = SeverityOptions.pick(given)
+        cohort, key = _cohort(given)
+        scores, model = severity.learn_and_score(cohort, fronts.recipe_for(cohort, given), options)
+        files = folders.of_severity(scores) | {"severity_model.h5ad": model}
+    _write(given, files, key=key)
 
 
 def _evaluate(given: Given) -> None:
-    tuning, options = groups.NeighbourOptions.pick(given), groups.EvaluateOptions.pick(given)
-    cohort = _cohort(given)
-    _write_evaluation(given, evaluate.evaluate(cohort, preprocess_options(cohort, given), tuning, options))
+    options = EvaluateOptions.pick(given)
+    cohort, key = _cohort(given)
+    evaluation = evaluate(cohort, fronts.recipe_for(cohort, {**given, "panel": 0}), options)
+    _log_headline(evaluation)
+    _write(given, folders.of_evaluation(evaluation), key=key)
 
 
 def _merge(given: Given) -> None:
-    _write_evaluation(given, summary.merge(read_results(given["results"], "evaluation")))
-
-
-def _write_evaluation(given: Given, result: AnnData) -> None:
-    stored = about(result)
-    headline = stored["metrics"][["method", "accuracy", "macro_f1", "macro_f", "auc", "seconds"]]
-    log.info("\n".join([headline.to_string(index=False, float_format="%.3f"), *stored["verdicts"]]))
-    tables = {f"{name}.tsv": stored[name] for name in summary.TABLES if name != "batches" or len(stored[name])}
-    held_out = result.obs.drop(columns=["row", "unit"])
-    _write_folder(given, {"evaluation.h5ad": result, "held_out.tsv": held_out, **tables})
+    evaluation = merge(store.read_results(given["results"], Evaluation))
+    _log_headline(evaluation)
+    _write(given, folders.of_evaluation(evaluation))
 
 
 def _compare(given: Given) -> None:
-    from oncometric.steps import compare  # scipy.stats takes long to load
+    paths = given["results"]
+    calls = [folders.calls_in(path) for path in paths]
+    if any(table is None for table in calls):
+        from oncometric.steps.compare_methods import compare_methods  # scipy.stats takes long to load
 
-    cohorts = compare.cohort_table(read_results(given["results"], "evaluation"))
-    _write_folder(given, {"cohorts.tsv": cohorts, "comparison.tsv": compare.comparison(cohorts)})
+        _write(given, folders.of_comparison(compare_methods(store.read_results(paths, Evaluation))))
+    elif len(calls) == 2:
+        _write(given, folders.of_comparison(compare_calls(*calls)))
+    else:
+        raise InputError(f"Give two sets of calls, the earlier one first, not {len(calls)}.")
 
 
 def _report(given: Given) -> None:
     from oncometric.report import KINDS, earlier_parts, write_report
 
-    results, output = read_results(given["results"], *KINDS), given["output"]
-    with staged([output.parent], _inputs(given), replacing=earlier_parts(output)) as scratch:
+    output = given["output"]
+    results = store.read_results(given["results"], *KINDS)
+    with store.staged([output.parent], _inputs(given), replacing=earlier_parts(output)) as scratch:
         write_report(results, scratch[output.parent] / output.name)
 
 
-def _cohort(given: Given, model: AnnData | None = None, *, on_disk: bool = False) -> AnnData:
-    return read(given["expression"], groups.ReadOptions.pick(given), model, on_disk=on_disk)
+def _cohort(
+    given: Given, model: ModelCard | None = None, *, on_disk: bool = False
+) -> tuple[Cohort, pd.DataFrame | None]:
+    """The cohort, and the key to its pseudonyms if it got any."""
+    return fronts.protected(fronts.read(given["expression"], given, model, on_disk=on_disk), given)
 
 
-def _by_sample(result: AnnData) -> pd.DataFrame:
-    return result.obs.rename_axis("sample").reset_index()
+def _log_headline(evaluation: Evaluation) -> None:
+    headline = evaluation.metrics[["method", "accuracy", "macro_f1", "macro_f", "auc", "seconds"]]
+    tables = [
+        table.to_string(index=False, float_format="%.3f") for table in (headline, evaluation.panels) if len(table)
+    ]
+    log.info("\n".join([*tables, *worded(evaluation.notices, "verdict")]))
+
+
+def _write(given: Given, in_outdir: Mapping[str, Content] | None = None, **by_option: Content) -> None:
+    """Write files into `--outdir`, and to those of the other output options that were given."""
+    outputs = {given["outdir"] / name: content for name, content in (in_outdir or {}).items()}
+    paths = dict(given)
+    if by_option.get("key") is not None and "key" not in given:
+        paths["key"] = _usual_key_file(given)
+    for name, content in by_option.items():
+        if name in paths and content is not None:
+            if paths[name].resolve() in {path.resolve() for path in outputs}:
+                raise InputError(f"{flag(name)} names the same file as another result. Give each its own.")
+            outputs[paths[name]] = content
+    store.write(outputs, _inputs(given))
+    if by_option.get("key") is not None:
+        log.info("The key to the pseudonyms is in %s. Do not share it with the other files.", paths["key"])
+
+
+def _usual_key_file(given: Given) -> Path:
+    if "outdir" in given:
+        return given["outdir"] / "pseudonyms.tsv"
+    path = given["output"].with_name(f"{given['output'].stem}_pseudonyms.tsv")
+    fronts.require_room_for_key(path)
+    return path
 
 
 def _inputs(given: Given) -> list[Path]:
@@ -124,22 +171,13 @@ def _inputs(given: Given) -> list[Path]:
     return [file for path in paths for file in (path.glob("*.h5ad") if path.is_dir() else [path])]
 
 
-def _write_folder(given: Given, outputs: Mapping[str, AnnData | pd.DataFrame]) -> None:
-    _write(given, {given["outdir"] / name: content for name, content in outputs.items()})
-
-
-def _write(given: Given, outputs: Mapping[Path, AnnData | pd.DataFrame]) -> None:
-    with staged({path.parent for path in outputs}, _inputs(given)) as scratch:
-        for path, content in outputs.items():
-            write = write_h5ad if isinstance(content, AnnData) else write_tsv
-            write(content, scratch[path.parent] / path.name)
-
-
 COMMANDS: dict[str, Callable[[Given], None]] = {
     "import": _import,
     "preprocess": _preprocess,
     "train": _train,
     "classify": _classify,
+    "adapt": _adapt,
+    "export": _export,
     "severity": _severity,
     "evaluate": _evaluate,
     "merge": _merge,

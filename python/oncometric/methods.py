@@ -26,7 +26,7 @@ METRIC_METHODS = {
     "simba": Method("simba", "Simba", max_samples=3000),
 }
 
-RIVALS = {
+BASELINES = {
     "svm-linear": "Linear SVM",
     "svm-rbf": "RBF SVM",
     "logistic": "Logistic regression",
@@ -34,4 +34,4 @@ RIVALS = {
     "forest": "Random forest",
 }
 
-TITLES = {name: method.title for name, method in METRIC_METHODS.items()} | RIVALS
+TITLES = {name: method.title for name, method in METRIC_METHODS.items()} | BASELINES

@@ -1,6 +1,7 @@
 """Imports run one way."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -8,13 +9,19 @@ import pytest
 import oncometric
 
 PACKAGE = Path(oncometric.__file__).parent
-FRONTS = {"click", "oncometric.cli", "oncometric.commands", "oncometric.api", "oncometric.estimators"}
+# Each layer may import those before it, except as `FORBIDDEN` says.
+LAYERS = ["options", "stats", "schema", "solvers", "learners", "model", "store", "readers", "steps", "report"]
+FRONTS = ["fronts", "commands", "cli", "estimators", "api"]
+ARRAYS_ONLY = {"anndata", "pathlib"}
 FORBIDDEN = {
-    "options": FRONTS | {"numpy", "oncometric.model"},
-    "model": FRONTS | {"anndata", "pathlib", "oncometric.files", "oncometric.readers", "oncometric.steps"},
-    "readers": FRONTS | {"oncometric.steps", "oncometric.learners", "oncometric.model"},
-    "steps": FRONTS | {"oncometric.readers", "oncometric.report"},
-    "report": FRONTS | {"oncometric.readers", "oncometric.steps", "oncometric.model"},
+    "options": {"numpy"},
+    "stats": ARRAYS_ONLY,
+    "schema": ARRAYS_ONLY,
+    "learners": ARRAYS_ONLY,
+    "solvers": ARRAYS_ONLY,
+    "model": ARRAYS_ONLY,
+    "steps": {"anndata", "oncometric.readers", "oncometric.store"},
+    "report": {"anndata", "oncometric.readers", "oncometric.steps"},
 }
 
 
@@ -26,8 +33,15 @@ def imported(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("layer", FORBIDDEN)
+@pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_nothing_above_it(layer):
+    above = {f"oncometric.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :] + FRONTS}
+    banned = above | {"click"} | FORBIDDEN.get(layer, set())
     names = {name for path in (PACKAGE / layer).rglob("*.py") for name in imported(path)}
     assert names
-    assert not {name for name in names for banned in FORBIDDEN[layer] if f"{name}.".startswith(f"{banned}.")}
+    assert not {name for name in names for prefix in banned if f"{name}.".startswith(f"{prefix}.")}
+
+
+def test_only_the_store_touches_uns():
+    sources = [path for path in PACKAGE.rglob("*.py") if path.parent.name != "store"]
+    assert not [path.name for path in sources if re.search(r"\.uns\b|\buns=", path.read_text(encoding="utf-8"))]

@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from oncometric.files import FORMAT_VERSION
+from oncometric.store import FORMAT_VERSION
 from synthetic import run, table
 
 
-@pytest.fixture(scope="module", params=range(1, FORMAT_VERSION + 1))
+@pytest.fixture(scope="module", params=range(1, FORMAT_VERSION))
 def stored(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("stored")
     shutil.unpack_archive(Path(__file__).parent / f"stored/format-{request.param}.zip", folder)

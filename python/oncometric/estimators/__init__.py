@@ -1,1 +1,1 @@
-"""The scikit-learn estimators: thin fronts on the numerics."""
+"""The scikit-learn estimators: thin fronts on the steps and the learners."""

@@ -1,46 +1,88 @@
-"""`train` and `classify` as a scikit-learn classifier."""
+"""`train`, `classify`, `adapt` and `export` as a scikit-learn classifier."""
 
 import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, check_X_y
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from oncometric import fronts, store
 from oncometric.errors import InputError
-from oncometric.files import about, staged, write_h5ad
-from oncometric.genes import gene_matrix
-from oncometric.options import ClassifyOptions, LearnOptions, NeighbourOptions, PreprocessOptions, TrainOptions
+from oncometric.estimators.inputs import Samples, as_cohort, has_gene_names
+from oncometric.genes import LaidOut
+from oncometric.model.model import Model
+from oncometric.options import (
+    ClassifyOptions,
+    LearnOptions,
+    NeighbourOptions,
+    PreprocessOptions,
+    PrivacyOptions,
+)
+from oncometric.schema.cohort import Cohort
+from oncometric.schema.model import LabelType
+from oncometric.schema.statuses import Status
 from oncometric.stats.arrays import Floats
-from oncometric.steps.classify import call_blocks, classify
-from oncometric.steps.labelled import Labelled, text_sheet
-from oncometric.steps.model_file import NamedModel
+from oncometric.steps.classify import call_blocks, classify, fitted_to
 from oncometric.steps.train import train
 
-Samples: TypeAlias = ArrayLike | pd.DataFrame | AnnData
-_VALUES: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": "allow-nan", "accept_sparse": False}
+File = str | PathLike[str]
+_LABEL_TYPES: dict[str, LabelType] = {"integer": "int", "floating": "float", "boolean": "bool"}
 
 
 class MetricClassifier(ClassifierMixin, BaseEstimator):
     """Preprocess, learn a metric, and classify by nearest neighbours with calibrated probabilities.
 
     X holds unprocessed values, samples by genes, with NaN for a missing one. The genes of a DataFrame or an
-    AnnData are matched by name. The parameters are the options of `oncometric train`, and `random_state` is
-    its `--seed`.
+    AnnData are matched by name, and an array's by position.
+
+    Parameters
+    ----------
+    method, scale, normalize, top_genes, panel, vote, k, inner_folds, coverage
+        As the options of `oncometric train`.
+    genes : list of str, or the path of a file of them
+        Learn on these genes alone.
+    normal : list
+        The classes that are healthy tissue.
+    hierarchy : dict, or the path of a table
+        The parent of each class or group.
+    study : str
+        The column of an AnnData's `obs` that names each sample's study.
+    accept_confounding : bool
+        Call even a class that cannot be told from its batch.
+    keep : list of str
+        Columns of `obs` to show beside similar patients.
+    pseudonymize : bool
+        Replace sample and patient ids with pseudonyms.
+    random_state : int, RandomState or None
+        The command's `--seed`.
 
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
-    model_ : NamedModel
+    model_ : Model
         The metric, the training profiles and the calibration.
+    pseudonyms_ : DataFrame or None
+        The key to the pseudonyms. It is no part of the model file.
     converged_ : bool
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> labels = np.repeat(["A", "B"], 10)
+    >>> X = np.random.default_rng(0).normal(8, 0.5, (20, 30))
+    >>> X[labels == "A", :5] += 3
+    >>> MetricClassifier().fit(X[1:], labels[1:]).predict(X[:1]).tolist()
+    ['A']
     """
 
     def __init__(
@@ -50,136 +92,164 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         scale: str = PreprocessOptions.scale,
         normalize: str = PreprocessOptions.normalize,
         top_genes: int = PreprocessOptions.top_genes,
+        genes: Sequence[str] | File | None = None,
+        panel: int = 0,
         vote: str = NeighbourOptions.vote,
         k: int = NeighbourOptions.k,
         inner_folds: int = NeighbourOptions.inner_folds,
         coverage: float = NeighbourOptions.coverage,
-        random_state: int = NeighbourOptions.seed,
+        normal: Sequence[Any] = (),
+        hierarchy: Mapping[Any, Any] | File | None = None,
+        study: str | None = None,
+        accept_confounding: bool = False,
+        keep: Sequence[str] = (),
+        pseudonymize: bool = False,
+        random_state: int | np.random.RandomState | None = NeighbourOptions.seed,
     ) -> None:
         self.method = method
         self.scale = scale
         self.normalize = normalize
         self.top_genes = top_genes
+        self.genes = genes
+        self.panel = panel
         self.vote = vote
         self.k = k
         self.inner_folds = inner_folds
         self.coverage = coverage
+        self.normal = normal
+        self.hierarchy = hierarchy
+        self.study = study
+        self.accept_confounding = accept_confounding
+        self.keep = keep
+        self.pseudonymize = pseudonymize
         self.random_state = random_state
 
     def fit(self, X: Samples, y: ArrayLike | None = None, *, patients: ArrayLike | None = None) -> Self:
         """Train. An AnnData may bring its labels, patients and batches in `obs`."""
-        brought = dict(text_sheet(X)) if isinstance(X, AnnData) else {}
-        y = brought.get("label") if y is None else y
-        values, genes = _values(X)
-        values, labels = check_X_y(values, y, **_VALUES, estimator=self)
-        check_classification_targets(labels)
-        check_consistent_length(values, patients)
-
-        columns = {name: column.to_numpy() for name, column in brought.items()} | {"label": labels.astype(str)}
-        if patients is not None:
-            columns["patient"] = pd.Series(np.asarray(patients), dtype="string").fillna("").to_numpy(dtype=str)
-        sheet = pd.DataFrame(columns, index=_sample_ids(X, len(values)), dtype=object)
-        if genes is None:
-            self.__dict__.pop("feature_names_in_", None)
-            cohort = Labelled.usable(values, pd.RangeIndex(values.shape[1]), sheet)
+        if y is None and not isinstance(X, AnnData):
+            raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        labels = None
+        if y is not None:
+            labels = column_or_1d(y, warn=True)
+            check_classification_targets(labels)
+        given = self.get_params() | {"seed": self._seed()}
+        as_given = as_cohort(X, self, label=labels, patient=patients)
+        cohort, self.pseudonyms_ = fronts.protected(as_given, given)
+        model = train(cohort, fronts.recipe_for(cohort, given), PrivacyOptions.pick(given).keep)
+        label_type = "str" if labels is None else _LABEL_TYPES.get(pd.api.types.infer_dtype(labels), "str")
+        self._adopt(replace(model, named_genes=has_gene_names(X), label_type=label_type))
+        self.n_features_in_ = len(cohort.genes)
+        if has_gene_names(X):
+            self.feature_names_in_ = cohort.genes.index.to_numpy(dtype=object)
         else:
-            self.feature_names_in_ = genes.to_numpy(dtype=object)
-            strand = about(X).get("strand", "") if isinstance(X, AnnData) else ""
-            cohort = Labelled.usable(*gene_matrix(_annotated(values, genes)), sheet, strand)
-
-        given = self.get_params() | {"seed": self.random_state or 0}
-        options = PreprocessOptions.pick(given), NeighbourOptions.pick(given), TrainOptions()
-        self._adopt(train(cohort, LearnOptions.pick(given).method, *options))
-        self.classes_ = np.unique(labels[np.isin(columns["label"], self.model_.classes)])
-        self.n_features_in_ = values.shape[1]
+            self.__dict__.pop("feature_names_in_", None)
         return self
 
     def predict(self, X: Samples) -> np.ndarray:
         """The best class of each sample, however doubtful. `classify` says how far each can be trusted."""
-        best = self._call(X, "evidence").argmax(axis=1)
-        return self.classes_[np.argsort(self._columns())[best]]
+        evidence, _ = self._evidence_and_probabilities(X)
+        return self._typed(self.model_.classes)[evidence.argmax(axis=1)]
 
     def predict_proba(self, X: Samples) -> Floats:
         """Calibrated probabilities of shape (n_samples, n_classes), in the order of `classes_`."""
-        return self._call(X, "probabilities")[:, self._columns()]
+        _, probabilities = self._evidence_and_probabilities(X)
+        return probabilities[:, np.argsort(self._typed(self.model_.classes))]
 
-    def classify(self, X: Samples, **options: Any) -> AnnData:
-        """The whole result of `oncometric classify`, whose options it takes. `.obs` is `predictions.tsv`."""
-        values = self._aligned(X)
-        return classify(self.model_, values, _sample_ids(X, len(values)), ClassifyOptions(**options))
+    def classify(self, X: Samples, y: ArrayLike | None = None, **options: Any) -> AnnData:
+        """The whole result of `oncometric classify`, whose options it takes. `.obs` is `predictions.tsv`.
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the model file, which holds the training samples' profiles and ids."""
+        Labels, in `y` or in an AnnData's `obs`, play no part in the calls. They validate them.
+        """
+        fronts.refuse_unknown("classify", options)
+        chosen = ClassifyOptions(**options)
+        query = self._query(X, y)
+        return store.as_anndata(classify(fitted_to(self.model_, query, chosen), query, chosen))
+
+    def adapt(self, X: Samples, y: ArrayLike | None = None, *, patients: ArrayLike | None = None) -> Self:
+        """A new classifier for the site that X comes from. A sample without a label has None or "" in `y`."""
+        from oncometric.steps.adapt import adapt
+
+        local, key = fronts.protected(self._query(X, y, patients), self.get_params())
+        adapted = self._around(adapt(self.model_, local))
+        adapted.pseudonyms_ = key
+        if hasattr(self, "feature_names_in_") and not has_gene_names(X):
+            adapted.feature_names_in_ = self.feature_names_in_
+            adapted.n_features_in_ = self.n_features_in_
+        return adapted
+
+    def export(self) -> Self:
+        """A new classifier that holds class summaries, and no sample. It is not anonymous."""
+        from oncometric.steps.export import export
+
         check_is_fitted(self)
-        target = Path(path)
-        with staged([target.parent], inputs=[]) as scratch:
-            write_h5ad(self.model_.to_anndata(), scratch[target.parent] / target.name)
+        return self._around(export(self.model_))
+
+    def save(self, path: File) -> None:
+        """Write the model file. Unless it was exported, it holds the training samples' profiles and ids."""
+        check_is_fitted(self)
+        store.write({Path(path): self.model_})
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        named, _ = NamedModel.read(Path(path))
-        stored = {name: np.asarray(value).item() for name, value in named.provenance["options"].items()}
-        loaded = cls(named.provenance["method"], random_state=stored.pop("seed"), **stored)
-        loaded._adopt(named)
-        loaded.classes_, loaded.n_features_in_ = np.sort(named.classes), len(named.genes)
-        return loaded
+    def load(cls, path: File) -> Self:
+        return cls._around(store.read(Path(path), Model))
 
-    def _adopt(self, named: NamedModel) -> None:
-        self.model_, self.converged_ = named, named.model.learned.converged
+    @classmethod
+    def _around(cls, model: Model) -> Self:
+        recipe = asdict(model.options)
+        unset: dict[str, Any] = {name: None for name in ("genes", "hierarchy", "study") if not recipe[name]}
+        classifier = cls(random_state=recipe.pop("seed"), **(recipe | unset))
+        classifier._adopt(model)
+        classifier.n_features_in_ = len(model.input_genes)
+        classifier.pseudonyms_ = None
+        return classifier
 
-    def _columns(self) -> np.ndarray:
-        """The model's column for each of `classes_`."""
-        return pd.Index(self.model_.classes).get_indexer(self.classes_.astype(str))
+    def _adopt(self, model: Model) -> None:
+        self.model_ = model
+        self.converged_ = model.space.converged
+        self.classes_ = np.sort(self._typed(model.classes))
 
-    def _call(self, X: Samples, part: str) -> Floats:
-        values, parts, failed = self._aligned(X), [], 0
-        for _, _, calls in call_blocks(self.model_, values, ClassifyOptions()):
-            parts.append(getattr(calls, part))
-            failed += (calls.verdicts["status"] == "failed_qc").sum()
-        if failed:
-            message = f"{failed} of {len(values)} samples fail quality control. `classify` says which, and why."
+    def _seed(self) -> Any:
+        if isinstance(self.random_state, np.random.RandomState):
+            return check_random_state(self.random_state).randint(2**31 - 1)
+        return self.random_state
+
+    def _typed(self, classes: pd.Index) -> np.ndarray:
+        """Labels as they were given."""
+        text = classes.to_numpy(dtype=str)
+        return text == "True" if self.model_.label_type == "bool" else text.astype(self.model_.label_type)
+
+    def _evidence_and_probabilities(self, X: Samples) -> tuple[Floats, Floats]:
+        options = ClassifyOptions()
+        query = self._query(X)
+        model = fitted_to(self.model_, query, options)
+        columns = model.classes.get_indexer(self.model_.classes)
+        evidence, probabilities, statuses = [], [], []
+        for _, calls in call_blocks(model, LaidOut(query, model.input_genes), options):
+            evidence.append(calls.scores.evidence[:, columns])
+            probabilities.append(calls.probabilities[:, columns])
+            statuses += list(calls.verdicts["status"])
+        if failed := statuses.count(Status.FAILED_QC):
+            message = f"{failed} of {len(query)} samples fail quality control. `classify` says which, and why."
             warnings.warn(message, stacklevel=3)
-        return np.concatenate(parts)
+        return np.concatenate(evidence), np.concatenate(probabilities)
 
-    def _aligned(self, X: Samples) -> Floats:
-        """The values of X in the columns of the model."""
+    def _query(self, X: Samples, y: ArrayLike | None = None, patients: ArrayLike | None = None) -> Cohort:
+        """X as a cohort whose genes go by the model's names."""
         check_is_fitted(self)
-        values, genes = _values(X)
-        values = check_array(values, **_VALUES, estimator=self)
-        by_position = isinstance(self.model_.genes, pd.RangeIndex)
-        if genes is None or by_position:
-            if values.shape[1] != self.n_features_in_:
-                raise InputError(
-                    f"X has {values.shape[1]} features, but {type(self).__name__} is expecting "
-                    f"{self.n_features_in_} features as input."
-                )
-            if by_position:
-                return values
-            if not hasattr(self, "feature_names_in_"):
-                raise InputError("A saved model matches genes by name. Give a DataFrame or an AnnData.")
-            genes = pd.Index(self.feature_names_in_)
-        return gene_matrix(_annotated(values, genes), self.model_.genes)[0]
+        query = as_cohort(X, self, label=y, patient=patients)
+        if has_gene_names(X) and self.model_.named_genes:
+            return query
+        if len(query.genes) != self.n_features_in_:
+            raise InputError(
+                f"X has {len(query.genes)} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        if self.model_.named_genes and not hasattr(self, "feature_names_in_"):
+            raise InputError("A saved model matches genes by name. Give a DataFrame or an AnnData.")
+        names = self.feature_names_in_ if self.model_.named_genes else self.model_.input_genes
+        return replace(query, genes=pd.DataFrame(index=pd.Index(names, dtype=object)))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
-
-
-def _values(X: Samples) -> tuple[Any, pd.Index | None]:
-    """The values, and the genes' names if they have any."""
-    if isinstance(X, AnnData):
-        X = X.to_df()
-    if isinstance(X, pd.DataFrame) and not isinstance(X.columns, pd.RangeIndex):
-        return X.to_numpy(), X.columns.astype(str)
-    return X, None
-
-
-def _sample_ids(X: Samples, n: int) -> pd.Index:
-    ids = X.obs_names if isinstance(X, AnnData) else X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(n)
-    return (ids if ids.is_unique else pd.RangeIndex(n)).astype(str).rename(None)
-
-
-def _annotated(values: Floats, genes: pd.Index) -> AnnData:
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # Repeated genes are merged next.
-        return AnnData(values, var=pd.DataFrame(index=genes))

@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncometric.model.preprocessing import Preprocessing
+from oncometric.model.recipes import recipe_from
 from oncometric.options import PreprocessOptions
 from oncometric.stats.arrays import Floats
 from oncometric.stats.folds import canonical_order
@@ -41,9 +42,10 @@ class Preprocessor(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Fit on X of shape (n_samples, n_genes). The labels are not used."""
         samples = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")
-        options = PreprocessOptions.pick(self.get_params())
-        self.preprocessing_, _ = Preprocessing.fit(samples[canonical_order(samples)], options)
-        self.scale_, self.kept_ = self.preprocessing_.scale.kind, self.preprocessing_.kept
+        recipe = recipe_from(self.get_params())
+        self.preprocessing_, _ = Preprocessing.fit(samples[canonical_order(samples)], recipe)
+        self.scale_ = self.preprocessing_.scale.kind
+        self.kept_ = self.preprocessing_.kept
         return self
 
     def transform(self, X: ArrayLike) -> Floats:

@@ -5,23 +5,14 @@ from typing import Self
 
 import numpy as np
 
+from oncometric.schema import space as declared
 from oncometric.stats.arrays import Floats, squared_norms
 
 
 @dataclass(frozen=True)
-class Metric:
-    """With Δ = √weights ∘ (x − x′):  d² = floor · ‖Δ‖² + Σₖ stretchₖ (basisₖ · Δ)².
+class Metric(declared.Metric):
+    """Gene weights with a low-rank part. No genes-by-genes array is ever built."""
 
-    weights : (genes,), not negative
-    basis : (rank, genes), orthonormal rows
-    stretch : (rank,), at least −floor
-    floor : 1, or 0 where only the basis counts
-    spans_training : whether the training samples lie in the span of the basis
-    """
-
-    weights: Floats
-    basis: Floats
-    stretch: Floats
     floor: float = 1.0
     spans_training: bool = False
 

@@ -10,6 +10,7 @@ from oncometric.learners.metric import Metric
 from oncometric.model.calibration import conformal_quantile
 from oncometric.model.neighbours import Reference
 from oncometric.model.preprocessing import Prepared
+from oncometric.schema.classifier import Limits
 from oncometric.stats.arrays import Floats, Ints, Mask, principal_axes, squared_norms
 
 Measures = Mapping[str, Floats]
@@ -40,8 +41,11 @@ CHECKS = {
 
 
 def judge(measures: Measures, limits: Mapping[str, float], passed: str) -> dict[str, np.ndarray]:
-    """The status, check, value, threshold and reason of each sample. One that fails nothing shows `passed`."""
-    names = [name for name in CHECKS if name in limits]
+    """The status, check, value, threshold and reason of each sample. One that fails nothing shows `passed`.
+
+    `limits` names the checks to make, in order.
+    """
+    names = list(limits)
     checks = [CHECKS[name] for name in names]
     values = np.column_stack([measures[name] for name in names])
     thresholds = np.array([limits[name] for name in names])
@@ -67,13 +71,6 @@ def detected(X: Floats) -> Floats:
 def detected_limit(X: Floats) -> float:
     shares = detected(X)
     return float(np.quantile(shares[shares > 0], 0.05)) / 2 if shares.any() else 0.0
-
-
-def gene_importance(reference: Reference, metric: Metric) -> Floats:
-    """Each gene's share of the learned distance between the class centres."""
-    means = reference.mean_profiles - reference.mean_profiles.mean(axis=0)
-    shares = np.abs(np.einsum("cg,cg->g", means, metric.apply(means)))
-    return shares / shares.sum() if shares.any() else np.full(len(shares), 1 / len(shares))
 
 
 def gene_coverage(missing: Mask, reference: Reference, metric: Metric, best: Ints) -> Floats:
@@ -123,24 +120,34 @@ def measure(
         "off_axis": np.sqrt(squared_norms(offsets) / reference.scatter),
         "likeness": np.einsum("ij,ij->i", points, centre) / np.maximum(lengths, 1e-300),
     }
+    measures["off_centre"] = np.zeros(len(points))
     if len(centres) > 2:
         span = principal_axes(centres - centres.mean(axis=0))[1]
         measures["off_centre"] = np.sqrt(squared_norms(offsets @ span.T) / reference.separation)
     return measures, residuals
 
 
-def fit_limits(held_out: Measures, right: Mask) -> dict[str, float]:
+def fit_limits(held_out: Measures, right: Mask, detected: float) -> Limits:
     """Limits for what `measure` gives, from samples that their metric never saw."""
-    if not held_out:
-        return {}
-    limits = {name: usual_bound(values) for name, values in held_out.items() if name != "likeness"}
-    limits["usual_shift"] = float(np.median(held_out["shift"]))
-    limits["shift"] *= 1.25  # Milder shifts are left to the checks that know the metric.
+
+    def bound(name: str) -> float:
+        return usual_bound(held_out[name]) if held_out else np.inf
+
+    least_likeness = -np.inf
     if right.any():
         likeness = held_out["likeness"][right]
         # The least alike tenth is withheld, unless even those are nearly as alike as the rest.
-        limits["likeness"] = min(-conformal_quantile(-likeness, 0.9), 0.9 * float(np.median(likeness)))
-    return limits
+        least_likeness = min(-conformal_quantile(-likeness, 0.9), 0.9 * float(np.median(likeness)))
+    return Limits(
+        detected=detected,
+        shift=1.25 * bound("shift"),  # Milder shifts are left to the checks that know the metric.
+        off_axis=bound("off_axis"),
+        off_centre=bound("off_centre"),
+        likeness=least_likeness,
+        class_size=2.0,
+        neighbour=bound("neighbour") if held_out else 0.0,
+        usual_shift=float(np.median(held_out["shift"])) if held_out else np.inf,
+    )
 
 
 def usual_bound(values: Floats, level: float = 0.975) -> float:

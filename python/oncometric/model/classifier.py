@@ -1,32 +1,28 @@
-"""A trained model, from unprocessed values to calls."""
+"""From unprocessed values to calls."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from oncometric.errors import InputError
-from oncometric.learners.base import Learned, learner_for
-from oncometric.methods import METRIC_METHODS
 from oncometric.model import checks
-from oncometric.model.calibration import CALL_PROBABILITY, Calibration
-from oncometric.model.neighbours import Reference, Vote, defer_to
-from oncometric.model.preprocessing import Prepared, Preprocessing
-from oncometric.model.tuning import tune
-from oncometric.options import ClassifyOptions, NeighbourOptions, PreprocessOptions
-from oncometric.stats.arrays import Floats, Ints, Mask
-from oncometric.stats.folds import canonical_order, codes, independent_units
+from oncometric.model.calibration import Calibration
+from oncometric.model.explanation import similar_patients
+from oncometric.model.space import Scores, Space
+from oncometric.model.training_set import TrainingSet
+from oncometric.model.tuning import Fold, tune
+from oncometric.options import ClassifyOptions
+from oncometric.schema import classifier as declared
+from oncometric.schema.recipe import Recipe
+from oncometric.stats.arrays import Floats, Mask
 
-BLOCK = 1024
+MAPPED_NEIGHBOURS = 10  # The report lays its map out by this many.
 
 
 class Calls(NamedTuple):
-    """What a model makes of a block of samples. Classes are in the model's own order."""
+    """What a classifier makes of a block of samples. Classes are in its own order."""
 
-    points: Floats  # (n, dimensions)
-    distances: Floats  # (n, training samples), squared
-    evidence: Floats  # (n, classes)
+    scores: Scores
     probabilities: Floats  # (n, classes)
     candidates: Mask  # (n, classes)
     residuals: Floats  # (n, kept genes)
@@ -35,92 +31,71 @@ class Calls(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
-    """Everything that training fixes.
+class Classifier(declared.Classifier):
+    """A space, with the calibration and the limits that its held-out samples set."""
 
-    order : (n,), the input row of each training sample
-    importance : (kept genes,), each gene's share of the distance between classes
-    held_out : (n, classes), the evidence for each training sample from a fit that left it out; else NaN
-    limits : the thresholds of the checks; `neighbour`, within which a patient is close; and `usual_shift`
-    """
-
-    preprocessing: Preprocessing
-    learned: Learned
-    reference: Reference
-    vote: Vote
+    space: Space
     calibration: Calibration
-    order: Ints
-    importance: Floats
-    held_out: Floats
-    limits: dict[str, float]
 
     @classmethod
-    def fit(
-        cls,
-        X: Floats,
-        labels: ArrayLike,
-        patients: ArrayLike | None,
-        method: str,
-        preprocess: PreprocessOptions,
-        options: NeighbourOptions,
-    ) -> Self:
-        """Train on unprocessed samples X (n, genes), where NaN is a missing value."""
-        learner = learner_for(method, len(X))
-        order = canonical_order(X)
-        X, y = X[order], codes(np.asarray(labels)[order])
-        if y.max() == 0:
-            raise InputError("Training needs two classes or more, and these samples hold 1 class.")
-        units = independent_units(X, None if patients is None else np.asarray(patients)[order])
-        rule = METRIC_METHODS[method].vote if options.vote == "auto" else options.vote
-        options = replace(options, vote=rule)
+    def fit(cls, training: TrainingSet, recipe: Recipe) -> Self:
+        tuned = tune(training, recipe)
+        space = Space.fit(training, recipe, tuned.setting, tuned.vote)
+        return cls.calibrated(space, tuned.folds, training, recipe)
 
-        tuned = tune(X, y, units, learner, preprocess, options)
-        preprocessing, profiles = Preprocessing.fit(X, preprocess)
-        (learned,) = learner.path(profiles, y, options.seed, [tuned.setting])
-        reference = Reference.build(learned, profiles, y, units)
-
-        tested = y[tuned.samples]
-        calibration = Calibration.fit(tuned.evidence, tested, units[tuned.samples], options.coverage)
-        limits = checks.fit_limits(tuned.measures, tuned.evidence.argmax(axis=1) == tested)
-        limits["detected"] = checks.detected_limit(X.take(preprocessing.kept, axis=1))
-        held_out = np.full((len(y), y.max() + 1), np.nan)
-        held_out[tuned.samples] = tuned.evidence
-        importance = checks.gene_importance(reference, learned.metric)
-        learned = replace(learned, points=None)  # The reference holds them.
-        return cls(preprocessing, learned, reference, tuned.vote, calibration, order, importance, held_out, limits)
-
-    @property
-    def class_examples(self) -> Ints:
-        """For each of the model's classes, the input row of one of its samples."""
-        return self.order[np.unique(self.reference.y, return_index=True)[1]]
+    @classmethod
+    def calibrated(cls, space: Space, folds: list[Fold], training: TrainingSet, recipe: Recipe) -> Self:
+        """Fit the checks of a space, from inner fits of the same training set."""
+        held_out = np.full((len(training), len(training.classes)), np.nan)
+        neighbours = np.full((len(training), MAPPED_NEIGHBOURS), -1)
+        measured = []
+        for fold in folds:
+            scores = fold.space.score(training.X[fold.held_out])
+            held_out[fold.held_out] = scores.evidence
+            similar, _ = similar_patients(fold.space, scores, MAPPED_NEIGHBOURS)
+            neighbours[fold.held_out, : similar.shape[1]] = fold.fitted[similar]
+            measured.append(_measure(fold.space, scores)[0])
+        tested = np.concatenate([fold.held_out for fold in folds] or [np.empty(0, dtype=int)])
+        measures = {name: np.concatenate([part[name] for part in measured]) for name in next(iter(measured), {})}
+        evidence = held_out[tested]
+        truth = training.y[tested]
+        calibration = Calibration.fit(evidence, truth, training.units[tested], recipe.coverage)
+        detected = checks.detected_limit(training.X.take(space.preprocessing.kept, axis=1))
+        limits = checks.fit_limits(measures, evidence.argmax(axis=1) == truth, detected)
+        return cls(space, calibration, limits, held_out, neighbours)
 
     def thresholds(self, options: ClassifyOptions) -> dict[str, float]:
-        return self.limits | {
+        """The checks, in the order in which they are made."""
+        return {
             "gene_coverage": options.min_gene_coverage,
+            "detected": self.limits.detected,
             "scale": 0.0,
-            "probability": CALL_PROBABILITY,
+            "shift": self.limits.shift,
+            "off_axis": self.limits.off_axis,
+            "off_centre": self.limits.off_centre,
+            "probability": options.min_probability,
             "runner_up": self.calibration.candidate_probability,
-            "class_size": 2.0,
+            "likeness": self.limits.likeness,
+            "class_size": self.limits.class_size,
         }
 
-    def call(self, X: Floats, prepared: Prepared, options: ClassifyOptions) -> Calls:
-        """Call unprocessed samples X (n, genes), given what preprocessing made of them."""
-        reference, vote = self.reference, self.vote
-        points = self.learned.metric.embed(prepared.profiles)
-        distances = reference.voting_distances(points)
-        evidence = reference.evidence(points, distances, vote.mean_size)
-        measures, residuals = checks.measure(reference, prepared.profiles, points, evidence)
-        if vote.rule != "local-mean":
-            evidence = defer_to(reference.winners(points, distances, vote.rule, [vote.k])[0], evidence)
-        probabilities = self.calibration.probabilities(evidence)
+    def call(self, X: Floats, options: ClassifyOptions) -> Calls:
+        """Call each unprocessed sample of X (n, input genes) on its own."""
+        return self.judge(X, self.space.score(X, options.query_scale), options)
+
+    def judge(self, X: Floats, scores: Scores, options: ClassifyOptions) -> Calls:
+        space = self.space
+        measures, residuals = _measure(space, scores)
+        probabilities = self.calibration.probabilities(scores.evidence)
         measures["runner_up"], measures["probability"] = np.sort(probabilities, axis=1)[:, -2:].T
-        values = X.take(self.preprocessing.kept, axis=1)
-        measures |= checks.quality(values, prepared, reference, self.learned.metric, evidence.argmax(axis=1))
+        values = X.take(space.preprocessing.kept, axis=1)
+        best = scores.evidence.argmax(axis=1)
+        measures |= checks.quality(values, scores.prepared, space.reference, space.metric, best)
         verdicts = checks.judge(measures, self.thresholds(options), passed="probability")
-        candidates = self.calibration.candidates(probabilities)
-        return Calls(points, distances, evidence, probabilities, candidates, residuals, measures, verdicts)
+        return Calls(scores, probabilities, self.calibration.candidates(probabilities), residuals, measures, verdicts)
 
 
-def blocks(n: int) -> list[slice]:
-    """Queries go a block at a time, so that memory does not grow with their number."""
-    return [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
+def _measure(space: Space, scores: Scores) -> tuple[dict[str, Floats], Floats]:
+    measures, residuals = checks.measure(space.reference, scores.prepared.profiles, scores.points, scores.nearness)
+    measures["neighbour"] = np.sqrt(scores.distances.min(axis=1) / space.reference.scatter)
+    return measures, residuals

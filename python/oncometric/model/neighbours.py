@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 
 from oncometric.learners.base import Learned
+from oncometric.schema import space as declared
+from oncometric.schema.space import Vote
 from oncometric.stats.arrays import Floats, Ints, class_means, squared_distances, squared_norms
 from oncometric.stats.folds import codes, units_per_class
 
@@ -15,34 +17,13 @@ LOCAL_MEAN_SIZE = 10
 K_RANGE = range(1, 12)
 
 
-@dataclass(frozen=True)
-class Vote:
-    """How k neighbours decide: 'majority', 'distance' (inverse-distance votes) or 'local-mean'."""
-
-    rule: str
-    k: int
-
-    @property
-    def mean_size(self) -> int:
-        """How many neighbours of each class give the evidence behind a probability."""
-        return self.k if self.rule == "local-mean" else LOCAL_MEAN_SIZE
+def vote_of(rule: str, k: int) -> Vote:
+    return Vote(rule, k, mean_size=k if rule == "local-mean" else LOCAL_MEAN_SIZE)
 
 
 @dataclass(frozen=True)
-class Reference:
-    """Training samples to compare with.
-
-    profiles : (n, genes), preprocessed
-    points : (n, dimensions), from `Metric.embed`
-    y, units : (n,), each sample's class and patient
-    centre_noise : (classes,), by how much each class's centre looks too far
-    """
-
-    profiles: Floats
-    points: Floats
-    y: Ints
-    units: Ints
-    centre_noise: Floats
+class Reference(declared.Reference):
+    """Training samples to compare with."""
 
     @classmethod
     def build(cls, learned: Learned, profiles: Floats, y: Ints, units: Ints) -> Self:

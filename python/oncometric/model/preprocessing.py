@@ -1,6 +1,6 @@
 """Preprocessing: fitted on training samples without their labels, then frozen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,7 +8,9 @@ import pandas as pd
 
 from oncometric.errors import InputError
 from oncometric.model.scales import Scale, check_counts, looks_linear, varies
-from oncometric.options import PreprocessOptions
+from oncometric.schema import preprocessing as declared
+from oncometric.schema.preprocessing import SiteMap
+from oncometric.schema.recipe import Recipe
 from oncometric.stats.arrays import Floats, Ints, Mask, squared_norms
 
 FAR = 1.4  # Times the training samples' own distance from their centre.
@@ -28,27 +30,13 @@ class Prepared(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Preprocessing:
-    """Log, gene filter, normalization and centring.
-
-    kept : (kept genes,), their columns in the input
-    centre, spread : (kept genes,), subtracted from, then dividing, the log values or ranks
-    sample_spread : the usual standard deviation among one sample's log values
-    gene_spread : the usual distance of a log value from its gene's centre
-    converts : whether a sample on another scale can be told by its values
-    """
+class Preprocessing(declared.Preprocessing):
+    """Log, gene filter, normalization and centring."""
 
     scale: Scale
-    normalize: str
-    kept: Ints
-    centre: Floats
-    spread: Floats
-    sample_spread: float
-    gene_spread: float
-    converts: bool
 
     @classmethod
-    def fit(cls, X: Floats, options: PreprocessOptions) -> tuple[Self, Floats]:
+    def fit(cls, X: Floats, options: Recipe) -> tuple[Self, Floats]:
         """Fit on X (n, genes), and return its profiles (n, kept genes) too."""
         scale = Scale.fit(X, options.scale)
         logged = scale.to_log(X)
@@ -67,37 +55,57 @@ class Preprocessing:
             spread = np.where(deviation > 1e-12 * np.abs(centre), deviation, 1)
             profiles /= spread
         converts = not ranked and bool(looks_linear(X).mean() >= 0.5) == (scale.kind != "log")
-        return cls(scale, options.normalize, kept, centre, spread, sample_spread, gene_spread, converts), profiles
+        fitted = cls(scale, options.normalize, kept, None, centre, spread, sample_spread, gene_spread, converts)
+        return fitted, profiles
 
-    def prepare(self, X: Floats, declared: str = "auto") -> Prepared:
-        """Prepare each sample of X (n, genes) on its own. `declared` overrides what its values look like."""
-        if declared == "counts":
+    def log_values(self, profiles: Floats) -> Floats:
+        """Back from profiles (n, kept genes) to the training site's log values, or to ranks."""
+        return profiles * self.spread + self.centre
+
+    def for_log_values(self) -> Self:
+        """The same profiles, from `log_values` instead of the input."""
+        return replace(self, scale=Scale.fit(self.centre, "log"), kept=np.arange(len(self.kept)), site=None)
+
+    def after(self, earlier: "Preprocessing", columns: Ints) -> Self:
+        """This one was fitted on some `columns` of the earlier one's `log_values`. Make it take the same input."""
+        kept = columns[self.kept]
+        site = earlier.site and SiteMap(earlier.site.offset[kept], earlier.site.slope[kept])
+        return replace(self, scale=earlier.scale, kept=earlier.kept[kept], site=site, converts=earlier.converts)
+
+    def prepare(self, X: Floats, units: str = "auto") -> Prepared:
+        """Prepare each sample of X (n, genes) on its own. `units` overrides what its values look like."""
+        if units == "counts":
             check_counts(X)
         values = self._normalized(X, self.scale)
         converted, foreign = np.zeros((2, len(X)), dtype=bool)
         if self.converts:
-            linear = looks_linear(X) if declared == "auto" else np.full(len(X), declared != "log")
+            linear = looks_linear(X) if units == "auto" else np.full(len(X), units != "log")
             other_side = linear != (self.scale.kind != "log")
             # Small linear values, such as ratios, look like logs. They show by lying far from the centre.
-            far = (self._misfit(values) > FAR * self.gene_spread) & (declared == "auto")
+            far = (self._misfit(values) > FAR * self.gene_spread) & (units == "auto")
             for row in np.flatnonzero(other_side | far):
-                others = [reading[0, self.kept] for reading in self.scale.other_readings(X[[row]])]
+                others = [
+                    self._at_training_site(reading[:, self.kept])[0] for reading in self.scale.other_readings(X[[row]])
+                ]
                 readings = np.array([values[row], *others])
                 best = self._best_reading(readings, lenient=other_side[row])
                 converted[row], foreign[row] = bool(best), best is None and other_side[row]
                 values[row] = X[row, self.kept] if foreign[row] else readings[best or 0]
         return Prepared(self._standardized(values, self.centre), converted, foreign)
 
-    def prepare_as_cohort(self, X: Floats, declared: str = "auto") -> Prepared:
+    def prepare_as_cohort(self, X: Floats, units: str = "auto") -> Prepared:
         """Centre X (n, genes) on itself, which removes whatever shift its samples share."""
         sound = varies(X) if varies(X).any() else slice(None)
-        values, nothing = self._normalized(X, Scale.fit(X[sound], declared)), np.zeros(len(X), dtype=bool)
+        values, nothing = self._normalized(X, Scale.fit(X[sound], units)), np.zeros(len(X), dtype=bool)
         return Prepared(self._standardized(values, _gene_means(values[sound])), nothing, nothing)
 
     def _normalized(self, X: Floats, scale: Scale) -> Floats:
         if self.normalize == "rank":
-            return _ranks(X.take(self.kept, axis=1))
-        return scale.to_log(X).take(self.kept, axis=1)
+            return self._at_training_site(_ranks(X.take(self.kept, axis=1)))
+        return self._at_training_site(scale.to_log(X).take(self.kept, axis=1))
+
+    def _at_training_site(self, values: Floats) -> Floats:
+        return values if self.site is None else self.site.offset + self.site.slope * values
 
     def _standardized(self, values: Floats, centre: Floats) -> Floats:
         profiles = _centred(values, centre)

@@ -6,13 +6,9 @@ from typing import Self
 import numpy as np
 
 from oncometric.errors import InputError
+from oncometric.schema import preprocessing as declared
 from oncometric.stats.arrays import Floats, Mask
 
-DESCRIPTIONS = {
-    "counts": "counts, taken to log2 counts per million",
-    "linear": "linear values such as TPM or intensities, taken to a log2 with an offset",
-    "log": "log values, left as they are",
-}
 NO_LOG_ABOVE = 300
 _ENOUGH_VALUES = 30_000
 
@@ -68,16 +64,8 @@ def _some_samples(X: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Scale:
-    """A frozen way to a log scale.
-
-    offset : added before the log, so that noise among the lowest values is not magnified
-    library_shares : (genes,), each gene's usual share of a library of counts; else empty
-    """
-
-    kind: str
-    offset: float
-    library_shares: Floats
+class Scale(declared.Scale):
+    """A frozen way to a log scale."""
 
     @classmethod
     def fit(cls, X: Floats, kind: str = "auto") -> Self:

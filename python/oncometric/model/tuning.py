@@ -1,15 +1,18 @@
-"""The inner cross-validation: it chooses a learner's setting and k, and calibrates the model."""
+"""The inner cross-validation: it chooses a learner's setting and k, and leaves the fits that calibrate the model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from oncometric.learners.base import Learned, Learner
-from oncometric.model.checks import measure
-from oncometric.model.neighbours import K_RANGE, LOCAL_MEAN_SIZE, Reference, Vote, defer_to
-from oncometric.model.preprocessing import Preprocessing
-from oncometric.options import NeighbourOptions, PreprocessOptions
+from oncometric.learners.base import learner_for
+from oncometric.methods import METRIC_METHODS
+from oncometric.model.neighbours import K_RANGE, LOCAL_MEAN_SIZE, vote_of
+from oncometric.model.space import Space
+from oncometric.model.training_set import TrainingSet
+from oncometric.schema.recipe import Recipe
+from oncometric.schema.space import Vote
 from oncometric.stats.arrays import Floats, Ints
 from oncometric.stats.folds import splits, stratified_folds, units_per_class
 from oncometric.stats.scores import macro_f1
@@ -19,67 +22,43 @@ from oncometric.stats.threads import side_by_side
 ENOUGH_HELD_OUT = 1000
 
 
-class Tuned(NamedTuple):
-    """The choices, and what the held-out samples looked like under them.
+class Fold(NamedTuple):
+    """A space fitted on some rows of a training set, and the rows that it never saw."""
 
-    samples : (held out,), their indices
-    evidence : (held out, classes)
-    measures : those of `checks.measure`, and `neighbour`
-    """
+    space: Space
+    fitted: Ints
+    held_out: Ints
+
+
+class Tuned(NamedTuple):
+    """The choices, and the inner fits under them. A cohort may be too small for any."""
 
     setting: float
     vote: Vote
-    samples: Ints
-    evidence: Floats
-    measures: dict[str, Floats]
+    folds: list[Fold]
 
 
-class _Trial(NamedTuple):
-    winners: Ints  # (ks, held out)
-    evidence: Floats
-    measures: dict[str, Floats]
+def tune(training: TrainingSet, recipe: Recipe) -> Tuned:
+    settings = learner_for(recipe.method, len(training)).grid
+    votes = _votes_to_try(training, recipe)
+    paths = _inner_fits(training, recipe, settings, votes[0])
+    if not paths:
+        return Tuned(settings[len(settings) // 2], votes[0], [])
+    best_setting = best_vote = 0
+    if len(settings) > 1 or len(votes) > 1:
+        truth = np.concatenate([training.y[path[0].held_out] for path in paths])
+        winners = np.concatenate([[_winners(fold, training.X, votes) for fold in path] for path in paths], axis=-1)
+        quality = macro_f1(truth, winners, len(training.classes))
+        best_setting = middlemost_best(quality.max(axis=1))
+        best_vote = middlemost_best(quality[best_setting])
+    vote = votes[best_vote]
+    chosen = [path[best_setting] for path in paths]
+    return Tuned(settings[best_setting], vote, [fold._replace(space=replace(fold.space, vote=vote)) for fold in chosen])
 
 
-def tune(
-    X: Floats, y: Ints, units: Ints, learner: Learner, preprocess: PreprocessOptions, options: NeighbourOptions
-) -> Tuned:
-    """Everything is refitted in each fold, from the unprocessed values on. `options.vote` is not 'auto'."""
-    usual = [LOCAL_MEAN_SIZE] if options.vote == "local-mean" else K_RANGE
-    largest_class = int(units_per_class(y, units).max())
-    ks = sorted({min(k, largest_class) for k in ([options.k] if options.k else usual)})
-    folds = _inner_splits(y, units, options)
-    if not folds:
-        setting, no_samples = learner.grid[len(learner.grid) // 2], np.empty(0, dtype=int)
-        return Tuned(setting, Vote(options.vote, ks[0]), no_samples, np.empty((0, y.max() + 1)), {})
-
-    def try_settings(fold: tuple[Ints, Ints]) -> list[_Trial]:
-        training, testing = fold
-        preprocessing, profiles = Preprocessing.fit(X[training], preprocess)
-        queries = preprocessing.prepare(X[testing]).profiles
-        path = learner.path(profiles, y[training], options.seed, learner.grid)
-        members = profiles, y[training], units[training]
-        return [_try(learned, members, queries, options.vote, ks) for learned in path]
-
-    trials = side_by_side(try_settings, folds)
-    samples = np.concatenate([testing for _, testing in folds])
-    winners = np.concatenate([[trial.winners for trial in fold] for fold in trials], axis=-1)
-    quality = macro_f1(y[samples], winners, y.max() + 1)
-    best = middlemost_best(quality.max(axis=1))
-    k = middlemost_best(quality[best])
-    chosen = [fold[best] for fold in trials]
-    evidence = defer_to(winners[best, k], np.concatenate([trial.evidence for trial in chosen]))
-    measures = {name: np.concatenate([trial.measures[name] for trial in chosen]) for name in chosen[0].measures}
-    return Tuned(learner.grid[best], Vote(options.vote, ks[k]), samples, evidence, measures)
-
-
-def _inner_splits(y: Ints, units: Ints, options: NeighbourOptions) -> list[tuple[Ints, Ints]]:
-    folds, held_out = [], 0
-    for training, testing in splits(stratified_folds(y, units, options.inner_folds, options.seed), y):
-        has_every_class = len(np.unique(y[training])) > y.max()
-        if has_every_class and held_out < ENOUGH_HELD_OUT:
-            folds.append((training, testing))
-            held_out += len(testing)
-    return folds
+def inner_folds(training: TrainingSet, recipe: Recipe, setting: float, vote: Vote) -> list[Fold]:
+    """The inner fits, where the choices are already made."""
+    return [fold for (fold,) in _inner_fits(training, recipe, [setting], vote)]
 
 
 def middlemost_best(quality: Floats) -> int:
@@ -88,13 +67,37 @@ def middlemost_best(quality: Floats) -> int:
     return int(ties[np.abs(ties - (len(quality) - 1) / 2).argmin()])
 
 
-def _try(learned: Learned, members: tuple[Floats, Ints, Ints], queries: Floats, rule: str, ks: Sequence[int]) -> _Trial:
-    reference = Reference.build(learned, *members)
-    points = learned.metric.embed(queries)
-    distances = reference.voting_distances(points)
-    evidence = reference.evidence(points, distances, Vote(rule, ks[0]).mean_size)
-    own_rule = rule == "local-mean"
-    winners = evidence.argmax(axis=1)[None] if own_rule else reference.winners(points, distances, rule, ks)
-    neighbour = np.sqrt(distances.min(axis=1) / reference.scatter)
-    measures, _ = measure(reference, queries, points, evidence)
-    return _Trial(winners, evidence, measures | {"neighbour": neighbour})
+def _votes_to_try(training: TrainingSet, recipe: Recipe) -> list[Vote]:
+    rule = METRIC_METHODS[recipe.method].vote if recipe.vote == "auto" else recipe.vote
+    usual = [LOCAL_MEAN_SIZE] if rule == "local-mean" else K_RANGE
+    largest_class = int(units_per_class(training.y, training.units).max())
+    ks = {min(k, largest_class) for k in ([recipe.k] if recipe.k else usual)}
+    return [vote_of(rule, k) for k in sorted(ks)]
+
+
+def _inner_fits(training: TrainingSet, recipe: Recipe, settings: Sequence[float], vote: Vote) -> list[list[Fold]]:
+    """For each inner split, a fit for each setting."""
+
+    def fit(split: tuple[Ints, Ints]) -> list[Fold]:
+        fitted, held_out = split
+        return [Fold(space, fitted, held_out) for space in Space.path(training.take(fitted), recipe, settings, vote)]
+
+    return side_by_side(fit, _inner_splits(training, recipe))
+
+
+def _inner_splits(training: TrainingSet, recipe: Recipe) -> list[tuple[Ints, Ints]]:
+    y = training.y
+    chosen = []
+    n_held_out = 0
+    for fitted, held_out in splits(stratified_folds(y, training.units, recipe.inner_folds, recipe.seed), y):
+        has_every_class = len(np.unique(y[fitted])) == len(training.classes)
+        if has_every_class and n_held_out < ENOUGH_HELD_OUT:
+            chosen.append((fitted, held_out))
+            n_held_out += len(held_out)
+    return chosen
+
+
+def _winners(fold: Fold, X: Floats, votes: list[Vote]) -> Ints:
+    """The class (votes, held out) that each vote picks."""
+    scores = fold.space.score(X[fold.held_out])
+    return fold.space.reference.winners(scores.points, scores.distances, votes[0].rule, [vote.k for vote in votes])

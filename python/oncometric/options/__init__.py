@@ -5,7 +5,10 @@ from oncometric.options.analysis import (
     EvaluateOptions,
     LearnOptions,
     NeighbourOptions,
+    PanelOptions,
     PreprocessOptions,
+    PrivacyOptions,
+    ReportOptions,
     SeverityOptions,
     TrainOptions,
 )
@@ -13,13 +16,39 @@ from oncometric.options.declaration import Options
 from oncometric.options.reading import ReadOptions
 
 __all__ = [
+    "BY_COMMAND",
     "ClassifyOptions",
     "EvaluateOptions",
     "LearnOptions",
     "NeighbourOptions",
     "Options",
+    "PanelOptions",
     "PreprocessOptions",
+    "PrivacyOptions",
     "ReadOptions",
+    "ReportOptions",
     "SeverityOptions",
     "TrainOptions",
 ]
+
+BY_COMMAND: dict[str, tuple[type[Options], ...]] = {
+    "import": (ReadOptions, PrivacyOptions),
+    "preprocess": (ReadOptions, PreprocessOptions, PrivacyOptions),
+    "train": (
+        ReadOptions,
+        PreprocessOptions,
+        LearnOptions,
+        PanelOptions,
+        NeighbourOptions,
+        TrainOptions,
+        PrivacyOptions,
+    ),
+    "classify": (ReadOptions, ClassifyOptions),
+    "adapt": (ReadOptions, PrivacyOptions),
+    "export": (),
+    "severity": (ReadOptions, PreprocessOptions, LearnOptions, SeverityOptions, PrivacyOptions),
+    "evaluate": (ReadOptions, PreprocessOptions, EvaluateOptions, NeighbourOptions, TrainOptions, PrivacyOptions),
+    "merge": (),
+    "compare": (),
+    "report": (ReportOptions,),
+}

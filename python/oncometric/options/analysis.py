@@ -1,6 +1,7 @@
 """Options of the steps that follow import."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from oncometric.methods import DEFAULT_METHOD, METRIC_METHODS, TITLES
 from oncometric.options.declaration import Options, option
@@ -36,13 +37,33 @@ class NeighbourOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PanelOptions(Options):
+    panel: int = option(0, "Choose a panel of this many genes, and learn on those alone. 0 chooses none.", minimum=0)
+
+
+@dataclass(frozen=True, kw_only=True)
 class TrainOptions(Options):
-    keep: tuple[str, ...] = option((), "Columns of the sheet to store and show beside similar patients.")
-    pseudonymize: bool = option(False, "Replace sample and patient ids in the model with pseudonyms.")
+    genes: Path | None = option(None, "List of the genes to learn on, one to a line.", kind=Path)
+    normal: tuple[str, ...] = option((), "The classes that are healthy tissue.")
+    hierarchy: Path | None = option(None, "Table of two columns: a class or group, and its parent.", kind=Path)
+    study: str | None = option(None, "Column that names each sample's study, where the cohort joins several.")
+    accept_confounding: bool = option(False, "Call even a class that cannot be told from its batch.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrivacyOptions(Options):
+    keep: tuple[str, ...] = option(
+        (), "Columns of the sheet to show beside similar patients, and to keep under --pseudonymize."
+    )
+    pseudonymize: bool = option(False, "Replace sample and patient ids with pseudonyms in every output.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifyOptions(Options):
+    site: str = option(
+        "same", "'other' if the samples come from another lab or platform than the model's.", choices=["same", "other"]
+    )
+    min_probability: float = option(0.8, "Least probability for a call.", minimum=0.5, maximum=1)
     query_scale: str = option("auto", "What the new samples' values are.", choices=SCALES)
     correction: str = option(
         "none",
@@ -75,6 +96,13 @@ class EvaluateOptions(Options):
     )
     folds: int = option(10, "Outer folds.", minimum=2)
     repeats: int = option(5, "Times to repeat the cross-validation with new folds.", minimum=1)
+    panel: tuple[int, ...] = option((), "Sizes of gene panel to evaluate too, such as 20,50,100.", kind=int, minimum=2)
     fold_column: str | None = option(None, "Column of the sheet that holds your own folds.")
     only_repeat: int = option(0, "Run this one repeat, for 'merge' to join. 0 runs all.", minimum=0)
     name: str = option("cohort", "The cohort's name, for 'compare' and the report.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportOptions(Options):
+    name: str | None = option(None, "The cohort's name, for the report and the cards.")
+    name_patients: bool = option(False, "Name the similar training patients on each card.")

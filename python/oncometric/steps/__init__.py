@@ -1,1 +1,1 @@
-"""The steps, as functions on AnnData."""
+"""One function for each command: a cohort and options in, a typed result out."""

@@ -2,163 +2,128 @@
 
 import logging
 from collections.abc import Iterator
-from hashlib import sha256
+from dataclasses import replace
 from time import monotonic
 
 import numpy as np
 import pandas as pd
-from anndata import AnnData
 
-from oncometric.cohort import column
-from oncometric.errors import InputError, listing
-from oncometric.files import stamp
+from oncometric.errors import InputError
 from oncometric.learners.base import learner_for
 from oncometric.methods import METRIC_METHODS, TITLES
-from oncometric.model.cross_validation import run_split
-from oncometric.options import EvaluateOptions, NeighbourOptions, PreprocessOptions
-from oncometric.stats.arrays import Ints
-from oncometric.stats.folds import (
-    NEVER_HELD_OUT,
-    canonical_order,
-    codes,
-    independent_units,
-    splits,
-    stratified_folds,
-    units_per_class,
-)
-from oncometric.steps.labelled import Labelled
-from oncometric.steps.records import to_record
-from oncometric.steps.summary import BY_BATCH, merge
+from oncometric.model.cross_validation import Outcome, run_split
+from oncometric.model.summary import NO_TABLE, joined, stacked, summarise
+from oncometric.options import EvaluateOptions
+from oncometric.schema.cohort import Cohort
+from oncometric.schema.evaluation import BY_BATCH, Evaluation, Trials
+from oncometric.schema.notices import announce
+from oncometric.schema.recipe import Recipe
+from oncometric.steps.labelled import Labelled, labelled
+from oncometric.steps.outer_folds import OuterFolds, Split
+from oncometric.steps.training_notices import design_notices
 
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_NEWS = 10
-UNCALIBRATED = {"probability": np.nan, "status": "", "covered": np.nan}
-NOT_A_METRIC = {"k": np.nan, "nonzero_weights": np.nan, "converged": True}
 
 
-def evaluate(
-    data: AnnData, preprocess: PreprocessOptions, tuning: NeighbourOptions, options: EvaluateOptions
-) -> AnnData:
-    """Return a row in `obs` for each held-out prediction, and the tables in `uns["oncometric"]`."""
-    cohort = Labelled.of(data)
-    cohort.require_two_classes()
-    cohort.require_one_scale(preprocess)
+def evaluate(cohort: Cohort, recipe: Recipe, options: EvaluateOptions) -> Evaluation:
+    """Cross-validate the methods that `options` names. Each follows the recipe, whatever its `method`."""
+    samples = labelled(cohort, recipe)
+    recipes = _recipes(recipe, options, len(samples.training))
+    outer = OuterFolds(samples, recipe, options)
+    trials = joined([_run(samples, split, recipes) for split in _with_news(outer.splits())])
+    # What is measured once goes with the first repeat, and with the methods that were asked for.
+    asked = [each for each in recipes if each.method in options.methods and each.method in METRIC_METHODS]
+    once = [each for each in asked if not each.panel and options.only_repeat <= 1]
+    trials = replace(
+        trials,
+        unseen=stacked(_unseen(samples, each) for each in once),
+        studies=stacked(_studies(samples, each) for each in once),
+    )
+    evaluation = summarise(
+        trials,
+        name=options.name,
+        cohort_id=cohort.cohort_id,
+        options=recipe,
+        folds=outer.n_folds,
+        fold_column=options.fold_column or "",
+        sizes=outer.sizes(),
+        notices=[*samples.notices, *design_notices(samples.training, samples.sheet), *outer.notices()],
+    )
+    announce(evaluation.notices)
+    return evaluation
+
+
+def _recipes(recipe: Recipe, options: EvaluateOptions, n_samples: int) -> list[Recipe]:
+    """One for each method on all genes, and one for each size of panel of a metric that was asked for."""
     methods = [name for name in TITLES if name in {*options.methods, *options.baselines}]
     if not methods:
         raise InputError("--methods names no method.")
-    for name in METRIC_METHODS.keys() & methods:
-        learner_for(name, len(cohort.X))  # Refuse a size before the others have spent their time.
+    metrics = [name for name in methods if name in METRIC_METHODS]
+    for name in metrics:
+        learner_for(name, n_samples)  # Refuse a size before the others have spent their time.
+    whole = [replace(recipe, method=name) for name in methods]
+    cut = [
+        replace(recipe, method=name, panel=size)
+        for name in metrics
+        if name in options.methods
+        for size in options.panel
+    ]
+    return whole + cut
 
-    design = _Design(cohort, data, tuning, options)
-    uns = stamp(
-        "evaluation",
-        name=options.name,
-        cohort_id=design.identity,
-        options=to_record(preprocess) | to_record(tuning) | design.options,
-        notes=cohort.notes,
-        design_warnings=design.warnings(),
-        sizes=design.sizes(),
+
+def _with_news(splits: list[Split]) -> Iterator[Split]:
+    last_news = -np.inf
+    for done, split in enumerate(splits):
+        if monotonic() - last_news > SECONDS_BETWEEN_NEWS:
+            log.info("Evaluating fold %s of %s", done + 1, len(splits))
+            last_news = monotonic()
+        yield split
+
+
+def _run(samples: Labelled, split: Split, recipes: list[Recipe]) -> Trials:
+    if split.repeat == BY_BATCH:
+        recipes = [recipe for recipe in recipes if not recipe.panel]
+    outcomes = list(zip(recipes, run_split(samples.training, split.fitted, split.held_out, recipes), strict=True))
+    whole = [(recipe, outcome) for recipe, outcome in outcomes if not recipe.panel]
+    panels = [(recipe, outcome) for recipe, outcome in outcomes if recipe.panel]
+    by_name = np.argsort(samples.training.classes)
+    return Trials(
+        held_out=stacked(_rows(samples, split, *trial) for trial in whole),
+        scores=np.concatenate([outcome.scores[:, by_name] for _, outcome in whole]),
+        right_by_k=np.concatenate([outcome.right_by_k for _, outcome in whole]),
+        fits=pd.DataFrame([_where(split, recipe) | outcome.fit._asdict() for recipe, outcome in whole]),
+        panel_calls=stacked(
+            _rows(samples, split, recipe, outcome).assign(genes=recipe.panel) for recipe, outcome in panels
+        ),
+        unseen=NO_TABLE,
+        studies=NO_TABLE,
     )
-    return merge([part for name in methods for part in design.run(name, preprocess, uns)])
 
 
-class _Design:
-    """The samples in their canonical order, and the splits that every method gets."""
+def _where(split: Split, recipe: Recipe) -> dict[str, object]:
+    return {"method": recipe.method, "repeat": split.repeat, "fold": split.name}
 
-    def __init__(self, cohort: Labelled, data: AnnData, tuning: NeighbourOptions, options: EvaluateOptions) -> None:
-        self.cohort, self.tuning, self.asked = cohort, tuning, options
-        self.order = canonical_order(cohort.X)
-        self.X, self.sheet = cohort.X[self.order], cohort.sheet.iloc[self.order]
-        self.y, self.classes = codes(self.sheet["label"]), pd.unique(self.sheet["label"].to_numpy())
-        self.units = independent_units(self.X, None if cohort.patients is None else cohort.patients[self.order])
-        self.identity = sha256(self.X.data).hexdigest()[:12] + sha256(self.y.data).hexdigest()[:4]
-        if options.fold_column:
-            given = pd.Series(column(data, options.fold_column), index=data.obs_names)[self.sheet.index]
-            self.folds = {1: self._users_folds(given)}
-        else:
-            self.folds = {
-                repeat: stratified_folds(self.y, self.units, options.folds, (tuning.seed, repeat))
-                for repeat in range(1, options.repeats + 1)
-            }
-        if options.only_repeat > len(self.folds):
-            raise InputError(f"--only-repeat is {options.only_repeat}, but there are {len(self.folds)} repeats.")
-        n_folds = len(list(splits(self.folds[1], self.y)))
-        if not n_folds:
-            raise InputError(
-                "No sample can be held out: a fold needs two classes left to learn from, and a class needs "
-                "two patients to be tested. Check --label, --patient and --fold-column."
-            )
-        self.options = {"folds": n_folds, "repeats": len(self.folds), "fold_column": options.fold_column or ""}
 
-    def _users_folds(self, given: pd.Series) -> Ints:
-        folds = np.where(given.isin(["", "NA"]), NEVER_HELD_OUT, codes(given))
-        split = pd.Series(folds).groupby(self.units).transform("nunique").to_numpy() > 1
-        if split.any():
-            raise InputError(
-                f"Column '{self.asked.fold_column}' puts one patient's samples, or identical samples, "
-                f"in different folds: {listing(sorted(given.index[split]))}. Give them one fold."
-            )
-        return folds
+def _rows(samples: Labelled, split: Split, recipe: Recipe, outcome: Outcome) -> pd.DataFrame:
+    training = samples.training
+    columns = {
+        "sample": samples.sheet.index[split.held_out],
+        "row": training.rows[split.held_out],
+        "unit": training.units[split.held_out],
+        "label": training.labels[split.held_out],
+        "predicted": training.classes[outcome.predicted],
+        "probability": outcome.probability,
+        "status": outcome.status,
+        "covered": outcome.covered,
+    }
+    return pd.DataFrame(_where(split, recipe) | columns)
 
-    def _schemes(self) -> Iterator[tuple[int, list[tuple[str, Ints, Ints]]]]:
-        """Each repeat that this run covers, with the name, training and held-out samples of its folds."""
-        for repeat, folds in self.folds.items():
-            if self.asked.only_repeat in (0, repeat):
-                yield repeat, [(str(n + 1), *split) for n, split in enumerate(splits(folds, self.y))]
-        if "batch" in self.sheet and self.asked.only_repeat <= 1:
-            batches, kept_apart = self.sheet["batch"].to_numpy(), []
-            for training, held_out in splits(np.where(batches == "", NEVER_HELD_OUT, codes(batches)), self.y):
-                # A patient who is in the held-out batch must not be learned from another.
-                training = training[~np.isin(self.units[training], self.units[held_out])]
-                if len(np.unique(self.y[training])) > 1:
-                    kept_apart.append((batches[held_out[0]], training, held_out))
-            yield BY_BATCH, kept_apart
 
-    def run(self, method: str, preprocess: PreprocessOptions, uns: dict[str, dict]) -> Iterator[AnnData]:
-        by_name, last_news = np.argsort(self.classes), -np.inf
-        for repeat, folds in self._schemes():
-            rows, fits, outcomes = [], [], []
-            for number, (fold, training, held_out) in enumerate(folds, start=1):
-                if monotonic() - last_news > SECONDS_BETWEEN_NEWS:
-                    stage = f"repeat {repeat} of {len(self.folds)}" if repeat != BY_BATCH else "by batch"
-                    log.info("Evaluating %s: %s, fold %s of %s", method, stage, number, len(folds))
-                    last_news = monotonic()
-                outcome = run_split(method, (self.X, self.y, self.units), (training, held_out), preprocess, self.tuning)
-                where = {"method": method, "repeat": repeat, "fold": fold}
-                who = {
-                    "sample": self.sheet.index[held_out],
-                    "row": self.order[held_out],
-                    "unit": self.units[held_out],
-                    "label": self.classes[self.y[held_out]],
-                    "predicted": self.classes[outcome.predicted],
-                }
-                rows.append(pd.DataFrame(where | who | UNCALIBRATED | outcome.samples))
-                fits.append(where | NOT_A_METRIC | outcome.fit)
-                outcomes.append(outcome)
-            if rows:
-                yield AnnData(
-                    np.concatenate([outcome.scores[:, by_name] for outcome in outcomes]),
-                    obs=pd.concat(rows, ignore_index=True).rename(index=str),
-                    var=pd.DataFrame(index=self.classes[by_name]),
-                    obsm={"right_by_k": np.concatenate([outcome.right_by_k for outcome in outcomes])},
-                    uns={key: stored | {"fits": pd.DataFrame(fits)} for key, stored in uns.items()},
-                )
+def _unseen(samples: Labelled, recipe: Recipe) -> pd.DataFrame:
+    return NO_TABLE
 
-    def sizes(self) -> pd.DataFrame:
-        table = {"label": self.classes, "n": np.bincount(self.y), "patients": units_per_class(self.y, self.units)}
-        return pd.DataFrame(table).sort_values("label", ignore_index=True)
 
-    def warnings(self) -> list[str]:
-        found = self.cohort.design_warnings(self.units[np.argsort(self.order)])
-        patients = units_per_class(self.y, self.units)
-        if not self.asked.fold_column and self.options["folds"] != self.asked.folds:
-            found.append(f"Folds were reduced from {self.asked.folds} to {self.options['folds']}: classes are small.")
-        if self.tuning.k >= patients.max():
-            found.append(f"k was reduced from {self.tuning.k} to the patients in each fold's largest class.")
-        if (patients == 1).any():
-            found.append(
-                f"One patient is all there is of {listing(sorted(self.classes[patients == 1]))}, "
-                "so recall is not measurable there."
-            )
-        return found
+def _studies(samples: Labelled, recipe: Recipe) -> pd.DataFrame:
+    return NO_TABLE

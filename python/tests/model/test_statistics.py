@@ -71,7 +71,7 @@ def test_calibration_recovers_true_probabilities_and_covers():
     evidence = rng.normal(size=(6000, 4))
     y = (3 * evidence + rng.gumbel(size=evidence.shape)).argmax(axis=1)
     calibration = Calibration.fit(evidence[:2000], y[:2000], np.arange(2000), 0.95)
-    assert calibration.sharpness == pytest.approx(3, rel=0.12)
+    assert 1 / calibration.temperature == pytest.approx(3, rel=0.12)
     candidates = calibration.candidates(calibration.probabilities(evidence[2000:]))
     assert candidates[np.arange(4000), y[2000:]].mean() == pytest.approx(0.95, abs=0.015)
 

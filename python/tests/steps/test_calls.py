@@ -8,8 +8,9 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from oncometric import InputError, MetricClassifier
-from oncometric.files import about
 from oncometric.methods import METRIC_METHODS
+from oncometric.schema.notices.training import ConflictingCopies
+from oncometric.store.layout import about
 from synthetic import BASE, BASE_LABELS, GENES, LEVELS, QUERY, QUERY_LABELS, noise, samples
 
 MAIN_METHODS = ["kitml-pooled", "kitml", "mdm"]
@@ -161,7 +162,7 @@ def test_a_query_does_not_depend_on_its_company(each_model):
 
 def test_blocks_of_queries_join_up(model, monkeypatch):
     whole = model.classify(QUERY)
-    monkeypatch.setattr("oncometric.model.classifier.BLOCK", 3)
+    monkeypatch.setattr("oncometric.steps.classify.BLOCK", 3)
     in_blocks = model.classify(QUERY)
     pd.testing.assert_frame_equal(in_blocks.obs, whole.obs)
     pd.testing.assert_frame_equal(about(in_blocks)["explanations"], about(whole)["explanations"])
@@ -197,7 +198,7 @@ def test_extreme_units_and_a_constant_gene(method, factor):
     result = fitted.classify(QUERY.assign(G49=7.0) * factor)
     assert result.obs["predicted"].tolist() == QUERY_LABELS
     assert np.isfinite(about(result)["neighbours"]["distance"]).all()
-    assert ": converged" in fitted.model_.provenance["notes"][-1]
+    assert fitted.converged_
 
 
 @pytest.mark.parametrize("method", MAIN_METHODS)
@@ -206,7 +207,7 @@ def test_identical_profiles_train_and_conflicts_are_named(method, label):
     values = pd.concat([BASE, BASE[:1].rename(index={"S1": "S13"})])
     fitted = MetricClassifier(method).fit(values, [*BASE_LABELS, label])
     assert np.isfinite(fitted.predict_proba(QUERY)).all()
-    assert any("'S1', 'S13'" in line for line in fitted.model_.provenance["warnings"]) == (label == "B")
+    assert (ConflictingCopies(("S1", "S13"), ("A", "B")) in fitted.model_.notices) == (label == "B")
 
 
 def test_a_training_sample_is_marked_as_its_own_neighbour(model):
@@ -225,9 +226,7 @@ def test_similar_patients_are_distinct():
 def test_contributions_add_up_to_the_distance_margin(each_model):
     """With six samples a class, each local mean is the class's mean."""
     explanations = about(each_model.classify(QUERY[:1]))["explanations"]
-    a, b, query = each_model.model_.model.learned.metric.transform(
-        np.array([BASE[:6].mean(), BASE[6:].mean(), QUERY.iloc[0]])
-    )
+    a, b, query = each_model.model_.space.metric.transform(np.array([BASE[:6].mean(), BASE[6:].mean(), QUERY.iloc[0]]))
     margin = ((query - b) ** 2).sum() - ((query - a) ** 2).sum()
     assert explanations["contribution"].sum() == pytest.approx(margin)
     assert explanations["margin"].iloc[0] == pytest.approx(margin)

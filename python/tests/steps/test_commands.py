@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from oncometric import InputError, MetricClassifier, load_model, read_cohort
-from oncometric.files import about
 from oncometric.methods import METRIC_METHODS
+from oncometric.store.layout import about
 from synthetic import BASE, BASE_LABELS, QUERY, QUERY_LABELS, noise, run, table, write
 
 
@@ -115,7 +115,7 @@ def postdate(path):
 
 def gut(path):
     with h5py.File(path, "r+") as file:
-        del file["uns/oncometric/model/calibration"]
+        del file["uns/oncometric/classifier/calibration"]
 
 
 def subset(path):

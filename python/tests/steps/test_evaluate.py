@@ -27,10 +27,10 @@ def test_held_out_patients_never_reach_a_fit(method, monkeypatch):
         overlaps.append(fitted[id(self)][1] & set(X[:, 0]))
         return prepare(self, X, *arguments)
 
-    def watched_split(name, data, split, *options):
+    def watched_split(cohort, training, held_out, *recipes):
         fitted.clear()
-        outcome = run_split(name, data, split, *options)
-        overlaps.extend(seen & set(data[0][split[1], 0]) for _, seen in fitted.values())
+        outcome = run_split(cohort, training, held_out, *recipes)
+        overlaps.extend(seen & set(cohort.X[held_out, 0]) for _, seen in fitted.values())
         return outcome
 
     monkeypatch.setattr(Preprocessing, "fit", watched_fit)

@@ -3,8 +3,6 @@ import pandas as pd
 import pytest
 
 from oncometric import InputError, score_severity
-from oncometric.model.severity import SeverityModel
-from oncometric.options import PreprocessOptions, SeverityOptions
 from synthetic import cohort, noise, run, samples, table, write
 
 DOSES = {"none": 0, "some": 0.3, "more": 0.7, "full": 1}
@@ -30,18 +28,13 @@ def test_groups_land_at_their_dose(method):
 
 @pytest.mark.parametrize(("way", "to_negative", "to_positive"), [("mean", 3, 8), ("nearest", 2, 7), ("farthest", 4, 9)])
 def test_the_score_is_equation_17(way, to_negative, to_positive):
-    X = np.array([[-1.0], [1], [10], [12], [3]])
-    options = SeverityOptions(group_distance=way)
     # Each value is two patients', so that some fold trains on one of each.
-    model, _ = SeverityModel.fit(
-        np.tile(X[:4], (2, 1)),
-        np.tile([0, 0, 1, 1], 2),
-        np.repeat([0, 1], 4),
-        "euclidean",
-        PreprocessOptions(),
-        options,
+    controls = cohort(
+        pd.DataFrame({"G": [-1.0, 1, 10, 12] * 2}).rename(index=str), "aabb" * 2, patient=list("11112222")
     )
-    assert model.measure(X[4:])["score"].item() == pytest.approx(to_negative / (to_negative + to_positive))
+    controls.X[4:] += 1e-9
+    scale = score_severity(controls, "a", "b", method="euclidean", group_distance=way).model.scale
+    assert scale.measure(np.array([[3.0]]))["score"].item() == pytest.approx(to_negative / (to_negative + to_positive))
 
 
 def test_controls_that_do_not_separate_give_no_anchored_score():

@@ -1,33 +1,37 @@
-"""The `compare` step: methods against each other across cohorts."""
+"""The `compare` step for evaluations: methods against each other across cohorts."""
 
 from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
 import pandas as pd
-from anndata import AnnData
 from scipy.stats import wilcoxon
 
 from oncometric.errors import InputError
-from oncometric.files import about
+from oncometric.schema.comparison import MethodComparison
+from oncometric.schema.evaluation import Evaluation
 
 MEASURES = ("macro_f1", "macro_f", "accuracy", "auc")
 
 
-def cohort_table(evaluations: Sequence[AnnData]) -> pd.DataFrame:
+def compare_methods(evaluations: Sequence[Evaluation]) -> MethodComparison:
+    cohorts = _cohort_table(evaluations)
+    return MethodComparison(cohorts, _comparison(cohorts))
+
+
+def _cohort_table(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
     """Every cohort's metrics. Cohorts that share a name are told apart by their content."""
-    facts = sorted(map(about, evaluations), key=lambda stored: (stored["name"], stored["cohort_id"]))
-    if len({stored["cohort_id"] for stored in facts}) < len(facts) or len(facts) < 2:
+    if len({each.cohort_id for each in evaluations}) < len(evaluations) or len(evaluations) < 2:
         raise InputError("Give one evaluation for each of two or more different cohorts. Join parts with 'merge'.")
-    names = [stored["name"] for stored in facts]
+    names = [each.name for each in evaluations]
     tables = {
-        name if names.count(name) == 1 else f"{name}-{stored['cohort_id']}": stored["metrics"]
-        for name, stored in zip(names, facts, strict=True)
+        each.name if names.count(each.name) == 1 else f"{each.name}-{each.cohort_id}": each.metrics
+        for each in sorted(evaluations, key=lambda each: (each.name, each.cohort_id))
     }
     return pd.concat(tables, names=["cohort"]).reset_index(level="cohort").reset_index(drop=True)
 
 
-def comparison(cohorts: pd.DataFrame) -> pd.DataFrame:
+def _comparison(cohorts: pd.DataFrame) -> pd.DataFrame:
     """For each ordered pair of methods, Wilcoxon's signed-rank test that the first scores higher."""
     rows = []
     for measure in MEASURES:

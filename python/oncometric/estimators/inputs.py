@@ -1,0 +1,60 @@
+"""What Python's users hold, as a cohort."""
+
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from numpy.typing import ArrayLike
+from scipy.sparse import issparse
+from sklearn.utils.validation import check_array, check_consistent_length
+
+from oncometric import store
+from oncometric.cohort import text_sheet
+from oncometric.schema.cohort import Cohort, Origin
+
+Samples: TypeAlias = ArrayLike | pd.DataFrame | AnnData
+
+
+def has_gene_names(X: Samples) -> bool:
+    return isinstance(X, AnnData) or (isinstance(X, pd.DataFrame) and not isinstance(X.columns, pd.RangeIndex))
+
+
+def as_cohort(X: Samples, estimator: Any = None, **roles: ArrayLike | None) -> Cohort:
+    """An array's genes are named by their places. `roles` are columns of the sheet, such as `label`."""
+    if isinstance(X, AnnData):
+        cohort = store.as_cohort(X)
+        values = cohort.values if issparse(cohort.values) else _checked(cohort.values, estimator)
+        cohort = replace(cohort, values=values, sheet=text_sheet(cohort.sheet))
+    else:
+        values = _checked(X.to_numpy() if isinstance(X, pd.DataFrame) else X, estimator)
+        ids = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(values))
+        named = isinstance(X, pd.DataFrame) and has_gene_names(X)
+        genes = X.columns if named else _place_names(values.shape[1])  # type: ignore[union-attr]
+        origin = Origin("array", "", {}, pseudonymized=False)
+        cohort = Cohort(values, pd.DataFrame(index=ids), pd.DataFrame(index=_as_text(genes)), origin, ())
+
+    given = {role: cells for role, cells in roles.items() if cells is not None}
+    check_consistent_length(cohort.sheet, *given.values())
+    ids = cohort.samples if cohort.samples.is_unique else pd.RangeIndex(len(cohort))
+    sheet = cohort.sheet.assign(**{role: _cells(cells) for role, cells in given.items()})
+    return replace(cohort, sheet=sheet.set_axis(_as_text(ids)))
+
+
+def _checked(values: Any, estimator: Any) -> np.ndarray:
+    return check_array(values, dtype=np.float64, ensure_all_finite="allow-nan", estimator=estimator)
+
+
+def _place_names(count: int) -> list[str]:
+    """They sort as the columns stand."""
+    return [f"column {place:0{len(str(count))}}" for place in range(count)]
+
+
+def _as_text(names: Any) -> pd.Index:
+    return pd.Index([str(name) for name in names], dtype=object)
+
+
+def _cells(column: ArrayLike) -> np.ndarray:
+    cells = np.asarray(column, dtype=object).ravel()
+    return np.where(pd.isna(cells), "", cells.astype(str)).astype(object)

@@ -1,0 +1,79 @@
+"""The one fit, and the one way to score samples by it.
+
+Training, inner folds, severity, evaluation and adaptation all come through here. Calibration is valid only because
+held-out samples go through the very code that new samples do.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from oncometric.learners.base import learner_for
+from oncometric.learners.metric import Metric
+from oncometric.model.neighbours import Reference, defer_to
+from oncometric.model.preprocessing import Prepared, Preprocessing
+from oncometric.model.training_set import TrainingSet
+from oncometric.schema import space as declared
+from oncometric.schema.recipe import Recipe
+from oncometric.schema.space import Vote
+from oncometric.stats.arrays import Floats
+
+
+class Scores(NamedTuple):
+    """Where a space puts some samples. Classes are in the order of its training set's."""
+
+    prepared: Prepared
+    points: Floats  # (n, dimensions)
+    distances: Floats  # (n, training samples), squared
+    nearness: Floats  # (n, classes), of each class's local mean
+    evidence: Floats  # (n, classes), the same, with no class ahead of the vote's winner
+
+
+@dataclass(frozen=True)
+class Space(declared.Space):
+    """Preprocessing, a learned metric, and the training samples under both."""
+
+    preprocessing: Preprocessing
+    metric: Metric
+    reference: Reference
+
+    @classmethod
+    def fit(cls, training: TrainingSet, recipe: Recipe, setting: float, vote: Vote) -> Self:
+        """Fit from the unprocessed values on. `tuning.tune` chooses the setting and the vote."""
+        (space,) = cls.path(training, recipe, [setting], vote)
+        return space
+
+    @classmethod
+    def path(cls, training: TrainingSet, recipe: Recipe, settings: Sequence[float], vote: Vote) -> Iterator[Self]:
+        """A fit for each of the learner's settings, sharing what work they can."""
+        learner = learner_for(recipe.method, len(training))
+        preprocessing, profiles = Preprocessing.fit(training.X, recipe)
+        for setting, learned in zip(settings, learner.path(profiles, training.y, recipe.seed, settings), strict=True):
+            reference = Reference.build(learned, profiles, training.y, training.units)
+            facts = {name: float(value) for name, value in learned.facts.items()}
+            yield cls(preprocessing, learned.metric, reference, vote, setting, bool(learned.converged), facts)
+
+    def score(self, X: Floats, units: str = "auto") -> Scores:
+        """Score each unprocessed sample of X (n, input genes) on its own. `units` says what its values are."""
+        return self.score_prepared(self.preprocessing.prepare(X, units))
+
+    def score_prepared(self, prepared: Prepared) -> Scores:
+        reference = self.reference
+        points = self.metric.embed(prepared.profiles)
+        distances = reference.voting_distances(points)
+        nearness = reference.evidence(points, distances, self.vote.mean_size)
+        evidence = nearness
+        if self.vote.rule != "local-mean":
+            (winners,) = reference.winners(points, distances, self.vote.rule, [self.vote.k])
+            evidence = defer_to(winners, nearness)
+        return Scores(prepared, points, distances, nearness, evidence)
+
+    @cached_property
+    def importance(self) -> Floats:
+        """Each kept gene's share of the learned distance between the class centres."""
+        means = self.reference.mean_profiles - self.reference.mean_profiles.mean(axis=0)
+        shares = np.abs(np.einsum("cg,cg->g", means, self.metric.apply(means)))
+        return shares / shares.sum() if shares.any() else np.full(len(shares), 1 / len(shares))

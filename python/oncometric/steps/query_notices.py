@@ -1,0 +1,53 @@
+"""What is to be said of a query as a whole."""
+
+import numpy as np
+import pandas as pd
+
+from oncometric.model.model import Model
+from oncometric.options import ClassifyOptions
+from oncometric.schema.notices import Notice
+from oncometric.schema.notices import calls as said
+from oncometric.schema.statuses import Status
+from oncometric.stats.arrays import Floats, squared_norms
+
+FEWEST_TO_SHARE = 3
+# Of one sample's usual distance from its class, the part that a query must share to count as shifted.
+SHARED_SHIFT = 0.6
+
+
+class SharedOffset:
+    """The part of the samples' residuals from their class that they all have in common."""
+
+    def __init__(self, n_genes: int) -> None:
+        self.total = np.zeros(n_genes)
+        self.squares = 0.0
+        self.count = 0
+
+    def add(self, residuals: Floats) -> None:
+        self.total += residuals.sum(axis=0)
+        self.squares += squared_norms(residuals).sum()
+        self.count += len(residuals)
+
+    @property
+    def size(self) -> float:
+        """Its root mean square per gene, from the products of different samples alone."""
+        pairs = max(self.count * (self.count - 1), 1)
+        return float(np.sqrt(max(float(self.total @ self.total) - self.squares, 0) / (pairs * len(self.total))))
+
+
+def query_notices(model: Model, table: pd.DataFrame, offset: SharedOffset, options: ClassifyOptions) -> list[Notice]:
+    found: list[Notice] = []
+    shares_a_shift = (
+        offset.count >= FEWEST_TO_SHARE and offset.size > SHARED_SHIFT * model.classifier.limits.usual_shift
+    )
+    if options.correction == "centre":
+        found.append(said.Centred())
+    elif shares_a_shift or table["check"].isin(["scale", "shift"]).mean() >= 0.5:
+        found.append(said.Shifted())
+    counted = {
+        said.Converted: table["converted"],
+        said.OffScale: table["check"] == "scale",
+        said.FailedQuality: table["status"] == Status.FAILED_QC,
+        said.SelfMatches: table["self_match"] != "",
+    }
+    return found + [notice(int(which.sum()), len(table)) for notice, which in counted.items() if which.any()]

@@ -1,0 +1,80 @@
+"""The files of each command's `--outdir`. A name is listed even where it has no content, so that a stale file goes."""
+
+from dataclasses import fields
+from pathlib import Path
+
+import h5py
+import pandas as pd
+
+from oncometric.errors import InputError
+from oncometric.schema.comparison import CallComparison, MethodComparison
+from oncometric.schema.evaluation import Evaluation
+from oncometric.schema.predictions import Predictions, Validation
+from oncometric.schema.severity import SeverityScores
+from oncometric.schema.statuses import Status
+from oncometric.store.h5ad import kind_of
+from oncometric.store.reading import read
+from oncometric.store.tsv import read_tsv
+from oncometric.store.writing import Content
+
+Folder = dict[str, Content]
+
+
+def of_predictions(predictions: Predictions) -> Folder:
+    files: Folder = {
+        "predictions.h5ad": predictions,
+        "predictions.tsv": _by_sample(predictions.calls),
+        "neighbours.tsv": predictions.neighbours,
+        "explanations.tsv": predictions.explanations,
+    }
+    for table in fields(Validation):
+        name = "validation.tsv" if table.name == "summary" else f"validation_{table.name}.tsv"
+        files[name] = _if_it_applies(getattr(predictions.validation, table.name, None))
+    return files
+
+
+def of_severity(scores: SeverityScores) -> Folder:
+    return {
+        "severity.h5ad": scores,
+        "severity_samples.tsv": _by_sample(scores.samples),
+        "severity_groups.tsv": scores.groups,
+        "severity_tests.tsv": scores.tests,
+    }
+
+
+def of_evaluation(evaluation: Evaluation) -> Folder:
+    tables = {f"{name}.tsv": _if_it_applies(table) for name, table in evaluation.tables.items()}
+    held_out = evaluation.trials.held_out.drop(columns=["row", "unit"])
+    return {"evaluation.h5ad": evaluation, "held_out.tsv": held_out, **tables}
+
+
+def of_comparison(comparison: MethodComparison | CallComparison) -> Folder:
+    if isinstance(comparison, MethodComparison):
+        return {"cohorts.tsv": comparison.cohorts, "comparison.tsv": comparison.comparison}
+    return {"changes.tsv": comparison.changes, "paired.tsv": _if_it_applies(comparison.paired)}
+
+
+def calls_in(path: Path) -> pd.DataFrame | None:
+    """The calls in a folder from `classify`, or in its `predictions` file of either form.
+
+    None for another result, and for a folder that also holds an evaluation: name the file to compare its calls.
+    """
+    if path.is_dir():
+        found = [path / name for name in ("predictions.h5ad", "predictions.tsv") if (path / name).exists()]
+        return calls_in(found[0]) if found and not (path / "evaluation.h5ad").exists() else None
+    if h5py.is_hdf5(path):
+        return read(path, Predictions).calls if kind_of(path) == Predictions.kind else None
+    table = read_tsv(path)
+    if not {"sample", "predicted", "status"} <= set(table.columns) or not table["sample"].is_unique:
+        raise InputError(f"{path} is no predictions.tsv: that has a row for each sample, with predicted and status.")
+    call = table["predicted"].where(table["status"] == Status.CALLED, "")
+    return table.assign(call=call, label=table.get("label", ""), model=table.get("model", "")).set_index("sample")
+
+
+def _by_sample(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename_axis("sample").reset_index()
+
+
+def _if_it_applies(table: pd.DataFrame | None) -> pd.DataFrame | None:
+    """A table that does not apply has no columns. One with no rows is still a finding."""
+    return None if table is None or table.columns.empty else table
