@@ -12,7 +12,7 @@ from oncometric.fronts import Given
 from oncometric.model.model import Model
 from oncometric.model.scales import recognise
 from oncometric.model.severity import SeverityModel
-from oncometric.options import ClassifyOptions, EvaluateOptions, PrivacyOptions, SeverityOptions
+from oncometric.options import ClassifyOptions, EvaluateOptions, PrivacyOptions, ReportOptions, SeverityOptions
 from oncometric.options.declaration import flag
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.evaluation import Evaluation
@@ -117,12 +117,13 @@ def _compare(given: Given) -> None:
 
 
 def _report(given: Given) -> None:
-    from oncometric.report import KINDS, earlier_parts, write_report
+    from oncometric.report import KINDS, Layout, write_report
 
-    output = given["output"]
+    layout = Layout(given["output"])
+    folder = layout.page.parent
     results = store.read_results(given["results"], *KINDS)
-    with store.staged([output.parent], _inputs(given), replacing=earlier_parts(output)) as scratch:
-        write_report(results, scratch[output.parent] / output.name)
+    with store.staged([folder], _inputs(given), replacing=layout.earlier_parts()) as scratch:
+        write_report(results, ReportOptions.pick(given), layout, scratch[folder])
 
 
 def _cohort(

@@ -1,125 +1,111 @@
-"""What goes on a new sample's one-page card. It names no other new sample."""
+"""What goes on a new sample's one-page card. It is for one patient's file, so by default it names no other."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
-from typing import Any
+from typing import NamedTuple
 
-import pandas as pd
+from oncometric.report import provenance
+from oncometric.report.accuracy import CallRecord, Performance
+from oncometric.report.evidence import DecidingGenes, SimilarPatients
+from oncometric.report.outcomes import NewSample
+from oncometric.report.results import Results
+from oncometric.report.wording import MEASURES, Measure, counted
+from oncometric.schema.notices import worded
+from oncometric.schema.predictions import Predictions
 
-from oncometric.errors import listing
-from oncometric.report.outcomes import Outcome, by_sample, disagree
-from oncometric.report.results import Result, Results, confounding_first
-from oncometric.report.wording import MEASURES, Measure
+# What fits a page. The report and the workbook have the rest.
+CLASSES = 5
+WARNINGS = 4
 
-Row = dict[str, Any]
-
-# What fits a page. The workbook has the rest.
-CLASSES, PATIENTS, GENES, KEPT_COLUMNS, WARNINGS = 5, 5, 8, 4, 5
-NEIGHBOUR_COLUMNS = ("sample", "rank", "neighbour", "label", "distance", "close", "self_match")
-WITHHELD = "(withheld)"
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+class Check(NamedTuple):
+    measure: Measure
+    value: float
+    limit: float
+    passed: bool
+
+
+class Source:
+    """What the cards of one set of predictions have in common."""
+
+    def __init__(self, predictions: Predictions, results: Results, *, name_patients: bool) -> None:
+        model = results.model_of(predictions)
+        self.cohort_name = results.name
+        self.cohort_id = predictions.cohort_id
+        self.model_id = predictions.model_id
+        self.n_classes = len(predictions.classes)
+        self.n_training = len(model.sheet) if model else 0
+        self.route = provenance.route(predictions)
+        self.patients = SimilarPatients(predictions, model, named=name_patients)
+        self.genes = DecidingGenes(predictions, model)
+        self.severity = results.severity_of(predictions)
+        evaluation = results.evaluation_behind(predictions)
+        self.performance = Performance.of_method(evaluation, predictions.method) if evaluation else None
+
+        notices = [*predictions.notices, *(model.notices if model else ())]
+        self.warnings = worded((notice for notice in notices if not notice.private), "warning")[:WARNINGS]
+        if more := len(worded(notices, "warning")) - len(self.warnings):
+            self.warnings.append(f"The report has {counted(more, 'more warning' if self.warnings else 'warning')}.")
 
 
 @dataclass(frozen=True)
 class Card:
-    """The leading method's `outcome` and the evidence for it, with the `others`' outcomes beside it."""
+    sample: NewSample
+    source: Source
 
-    file_name: str
-    outcome: Outcome
-    others: list[Outcome]
-    source: "Source"
-
-    @property
-    def disputed(self) -> bool:
-        return disagree([self.outcome, *self.others])
-
-    @property
+    @cached_property
     def probabilities(self) -> list[tuple[str, float]]:
-        data = self.outcome.source.data
-        shares = data.X[data.obs_names.get_loc(self.outcome.sample)].tolist()
-        return sorted(zip(data.var_names, shares, strict=True), key=lambda pair: -pair[1])[:CLASSES]
+        predictions = self.sample.leading.source
+        shares = predictions.probabilities[predictions.calls.index.get_loc(self.sample.name)].tolist()
+        return sorted(zip(predictions.classes, shares, strict=True), key=lambda pair: -pair[1])[:CLASSES]
 
     @property
-    def checks(self) -> list[tuple[Measure, float, float, bool]]:
-        """The measure, value, limit and success of the recorded checks, up to the one that failed."""
-        row, limits = self.outcome.row, self.outcome.source["thresholds"]
-        met: list[tuple[Measure, float, float, bool]] = []
+    def checks(self) -> list[Check]:
+        """Those that were recorded, up to the one that failed."""
+        outcome = self.sample.leading
+        row = outcome.row
+        limits = outcome.source.thresholds
+        met: list[Check] = []
         for name, measure in MEASURES.items():
-            if name == row["check"] and not self.outcome.call:
-                return [*met, (measure, row["value"], row["threshold"], False)]
+            if name == row["check"] and not outcome.call:
+                return [*met, Check(measure, row["value"], row["threshold"], passed=False)]
             # `runner_up` is the name of a check, but its column holds a class.
             recorded = name in limits and isinstance(row.get(name), float)
-            if recorded and (name != "probability" or self.outcome.typical):
-                met.append((measure, row[name], limits[name], True))
+            if recorded and (name != "probability" or outcome.typical):
+                met.append(Check(measure, row[name], limits[name], passed=True))
         return met
 
     @property
-    def patients(self) -> list[Row]:
-        rows = self.source.neighbours[self.outcome.sample][:PATIENTS]
-        shown = ["neighbour", *self.source.kept_columns]
-        return [row | {name: self._anonymous(row[name]) for name in shown} for row in rows]
+    def call_record(self) -> CallRecord | None:
+        """How calls of this sample's class fared in cross-validation."""
+        performance = self.source.performance
+        return performance.call_records.get(self.sample.call) if performance else None
 
     @property
-    def genes(self) -> list[Row]:
-        """The genes that weighed most. The stored rows end with the sum of all others."""
-        return self.source.explanations[self.outcome.sample][:-1][:GENES]
-
-    def _anonymous(self, text: str) -> str:
-        return WITHHELD if text != self.outcome.sample and text in self.source.also_new else text
+    def severity(self) -> dict[str, float | str] | None:
+        scores = self.source.severity
+        return scores.samples.loc[self.sample.name].to_dict() if scores else None
 
 
-class Source:
-    """What the cards of one predictions file have in common."""
-
-    def __init__(self, predictions: Result, results: Results) -> None:
-        self.model = results.model_of(predictions)
-        self.validation = results.validation_of(self.model) if self.model else None
-        neighbours = predictions["neighbours"]
-        self.neighbours = _rows_by_sample(neighbours)
-        self.explanations = _rows_by_sample(predictions["explanations"])
-        self.kept_columns = [name for name in neighbours if name not in NEIGHBOUR_COLUMNS][:KEPT_COLUMNS]
-        # Training samples can be classified again, and are then new samples too.
-        trained = self.model.obs.index if self.model else neighbours["neighbour"]
-        self.also_new = set(trained) & set(results.new_samples)
-        of_model = [
-            text
-            for text in (self.model["warnings"] if self.model else [])
-            if not any(listing([sample]) in text for sample in self.also_new)
-        ]
-        self.warnings = confounding_first([*predictions["warnings"], *of_model])
-        if len(self.warnings) > WARNINGS + 1:
-            self.warnings[WARNINGS:] = [f"The report has {len(self.warnings) - WARNINGS} more warnings."]
-        self.severity = next((one for one in results.severities if _scores_query(one, predictions)), None)
-
-
-def cards(results: Results) -> Iterator[Card]:
-    sources = {predictions: Source(predictions, results) for predictions in results.predictions}
-    names = file_names(results.new_samples)
-    for sample, (outcome, *others) in by_sample(results.predictions).items():
-        yield Card(names[sample], outcome, others, sources[outcome.source])
+def cards(samples: list[NewSample], results: Results, *, name_patients: bool) -> Iterator[Card]:
+    sources = {one: Source(one, results, name_patients=name_patients) for one in results.predictions}
+    for sample in samples:
+        yield Card(sample, sources[sample.leading.source])
 
 
 def file_names(samples: Sequence[str]) -> dict[str, str]:
     """The id itself where every disk can hold it apart from the others; else its safe part and a digest."""
-    spellings, names = Counter(sample.lower() for sample in samples), {}
+    spellings = Counter(sample.lower() for sample in samples)
+    names = {}
     for sample in samples:
         safe = re.sub(r"[^A-Za-z0-9_-]+", "_", sample).strip("_-")[:80] or "sample"
         if safe != sample or spellings[sample.lower()] > 1 or _WINDOWS_DEVICE.fullmatch(sample):
             safe += f"+{sha256(sample.encode()).hexdigest()[:12]}"
         names[sample] = f"{safe}.html"
     return names
-
-
-def _rows_by_sample(table: pd.DataFrame) -> dict[str, list[Row]]:
-    rows = defaultdict(list)
-    for row in table.to_dict("records"):
-        rows[row["sample"]].append(row)
-    return rows
-
-
-def _scores_query(severity: Result, predictions: Result) -> bool:
-    """Ids alone are no proof: the cohort that holds the controls may number its samples the same way."""
-    return severity.obs.index.equals(predictions.obs.index) and not severity["has_controls"]

@@ -1,104 +1,83 @@
-"""The map of a cohort. A training sample is placed by a fit that left it out, just as a new sample is."""
+"""The map of a cohort.
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+A learned metric parts its own training samples better than it parts new ones. So each training sample is placed by
+the neighbours that it had in a fit that left it out, as a new sample is by those in its results.
+"""
 
 import numpy as np
+import pandas as pd
 
-from oncometric.report.axes import Axis
-from oncometric.report.outcomes import Outcome, outcomes
-from oncometric.report.results import Result
+from oncometric.model.model import Model
+from oncometric.model.neighbours import nearest
+from oncometric.report.charts import Column, Map, Point
+from oncometric.report.embedding import lay_out, place_among
+from oncometric.report.outcomes import NewSample, nearest_patients
+from oncometric.report.results import Results
+from oncometric.stats.arrays import Floats, Ints, squared_norms
 
-TYPICAL_PULL = 0.68
-
-
-class Place(NamedTuple):
-    x: float
-    y: float
-
-
-@dataclass(frozen=True)
-class CohortMap:
-    """Each class is a corner on the unit circle, and pulls a sample by how near the sample is to it.
-
-    Two classes leave one dimension, so there `x` is simply the lead of the second over the first.
-    """
-
-    model: Result
-    predictions: list[Result]
-
-    @cached_property
-    def classes(self) -> list[str]:
-        return sorted(map(str, self.model["classes"]))
-
-    @cached_property
-    def corners(self) -> dict[str, Place]:
-        """Clockwise. Next comes the most alike class left, so that mixtures fall between neighbours."""
-        evidence, labels = self._held_out
-        centred = evidence - evidence.mean(axis=1, keepdims=True)
-        members = labels == np.array(self.classes)[:, None]
-        means = members @ centred / np.maximum(members.sum(axis=1, keepdims=True), 1)
-        means -= means.mean(axis=0)
-        alike = means + means.T
-        ring, left = [0], list(range(1, len(self.classes)))
-        while left:
-            ring.append(left.pop(int(alike[ring[-1], left].argmax())))
-        angles = {self.classes[index]: 2 * np.pi * turn / len(ring) for turn, index in enumerate(ring)}
-        return {name: Place(np.sin(angle), -np.cos(angle)) for name, angle in angles.items()}
-
-    @cached_property
-    def training(self) -> dict[str, list[Place]]:
-        evidence, labels = self._held_out
-        return {name: self._places(evidence[labels == name]) for name in self.corners}
-
-    @cached_property
-    def new(self) -> list[tuple[Outcome, Place]]:
-        """A sample that is unlike every class would still land somewhere, so it is left off."""
-        placed = []
-        for predictions in self.predictions:
-            evidence = predictions.data.to_df("evidence")[self.classes].to_numpy()
-            pairs = zip(outcomes(predictions), self._places(evidence), strict=True)
-            placed += [(outcome, place) for outcome, place in pairs if outcome.comparable]
-        return placed
-
-    @property
-    def n_training(self) -> int:
-        return len(self._held_out[1])
-
-    @property
-    def n_left_off(self) -> int:
-        return sum(predictions.data.n_obs for predictions in self.predictions) - len(self.new)
-
-    @property
-    def axis(self) -> Axis:
-        places = [*(place for _, place in self.new), *(p for part in self.training.values() for p in part)]
-        reach = max(abs(place.x) for place in places)
-        return Axis.around([-reach, reach])
-
-    @cached_property
-    def _held_out(self) -> tuple[np.ndarray, np.ndarray]:
-        stored = list(self.model["classes"])
-        evidence = self.model["model"]["held_out"][:, [stored.index(name) for name in self.classes]]
-        tested = np.isfinite(evidence).all(axis=1)
-        return evidence[tested], self.model.obs["label"].to_numpy(dtype=str)[tested]
-
-    @cached_property
-    def _sharpness(self) -> float:
-        """Makes the nearest class exert `TYPICAL_PULL` of the whole pull on the median training sample."""
-        evidence = self._held_out[0]
-        tried = np.geomspace(0.1, 100, 60) / (np.median(np.ptp(evidence, axis=1)) or 1)
-        pulls = np.array([np.median(_pulls(sharpness * evidence).max(axis=1)) for sharpness in tried])
-        return float(tried[np.abs(pulls - TYPICAL_PULL).argmin()])
-
-    def _places(self, evidence: np.ndarray) -> list[Place]:
-        if len(self.classes) == 2:
-            return [Place(lead, 0) for lead in (evidence[:, 1] - evidence[:, 0]).tolist()]
-        places = _pulls(self._sharpness * evidence) @ np.array([self.corners[name] for name in self.classes])
-        return [Place(*place) for place in places.tolist()]
+NEIGHBOURS_NAMED = 5
+BLOCK = 512
+DIGITS = 4  # Of a place from 0 to 1. More would only make the page larger.
 
 
-def _pulls(scores: np.ndarray) -> np.ndarray:
-    """Shares that fade slowly with distance. A softmax would pile a distinct class onto one point."""
-    weights = (1 + scores.max(axis=1, keepdims=True) - scores) ** -2.0
-    return weights / weights.sum(axis=1, keepdims=True)
+def cohort_map(model: Model, samples: list[NewSample], results: Results) -> Map:
+    held_out = _training_neighbours(model)
+    places = lay_out(held_out)
+    new_neighbours = _neighbours(model, samples, results)
+    new_places = place_among(places, new_neighbours)
+    low = places.min(axis=0)
+    span = np.ptp(places, axis=0)
+    return Map(
+        columns=_columns(model),
+        training=_points(list(model.sheet.index), (places - low) / span, held_out, [False] * len(places)),
+        new_samples=_points(
+            [sample.name for sample in samples],
+            (new_places - low) / span,
+            new_neighbours,
+            [sample.is_called for sample in samples],
+        ),
+    )
+
+
+def _training_neighbours(model: Model) -> Ints:
+    """Where no fit left a sample out, as in most of a large cohort, its nearest in the model itself serve."""
+    found = model.classifier.held_out_neighbours.copy()
+    points = model.space.reference.points.astype(np.float32)
+    lengths = squared_norms(points)
+    count = min(found.shape[1], len(found) - 1)
+    untested = np.flatnonzero(found[:, 0] < 0)
+    for start in range(0, len(untested), BLOCK):
+        rows = untested[start : start + BLOCK]
+        distances = lengths - 2 * points[rows] @ points.T
+        distances[np.arange(len(rows)), rows] = np.inf
+        found[rows, :count] = nearest(distances, count)
+    return found
+
+
+def _neighbours(model: Model, samples: list[NewSample], results: Results) -> Ints:
+    """The rows (samples, NEIGHBOURS_NAMED) of each one's similar patients in this model, or −1."""
+    row_of = {name: row for row, name in enumerate(model.sheet.index)}
+    lists = {one: nearest_patients(one) for one in results.predictions if results.model_of(one) is model}
+    found = np.full((len(samples), NEIGHBOURS_NAMED), -1)
+    for row, sample in enumerate(samples):
+        # A sample that is unlike every class would still land somewhere, so it is left off.
+        if sample.leading.comparable and sample.leading.source in lists:
+            names = lists[sample.leading.source].get(sample.name, [])[:NEIGHBOURS_NAMED]
+            found[row, : len(names)] = [row_of.get(name, -1) for name in names]
+    return found
+
+
+def _points(names: list[str], places: Floats, neighbours: Ints, called: list[bool]) -> list[Point]:
+    rows = zip(names, places.round(DIGITS).tolist(), neighbours[:, :NEIGHBOURS_NAMED].tolist(), called, strict=True)
+    return [Point(name, x, y, [row for row in near if row >= 0], is_called) for name, (x, y), near, is_called in rows]
+
+
+def _columns(model: Model) -> list[Column]:
+    """A model holds its batches and studies as numbers, and by name only if their columns were kept."""
+    sheet = model.sheet.astype(object).where(pd.notna(model.sheet), "")
+    columns = [Column("class", list(sheet["label"]))]
+    columns += [Column(str(name), list(map(str, values))) for name, values in sheet.drop(columns="label").items()]
+    for name, codes in (("batch", model.batches), ("study", model.studies)):
+        if name not in sheet and codes.max() > 0:
+            columns.append(Column(name, [f"#{code + 1}" if code >= 0 else "" for code in codes]))
+    return columns

@@ -7,10 +7,13 @@ from typing import Any
 import pandas as pd
 
 from oncometric.methods import TITLES
+from oncometric.report.provenance import route
 from oncometric.report.quality import Quality
-from oncometric.report.results import Result, Results, confounding_first
-from oncometric.report.tables import calls
+from oncometric.report.results import Result, Results, result_id
 from oncometric.report.wording import RESEARCH_USE, STATUSES
+from oncometric.schema.notices import worded
+from oncometric.schema.predictions import Predictions
+from oncometric.schema.statuses import Status
 
 Columns = Mapping[str, dict[str, Any]]
 
@@ -35,8 +38,9 @@ CALLS: Columns = {
     "status": {"title": "Status", **_TEXT},
     "call": {"title": "Call", **_TEXT},
     "probability": {"title": "Probability", **_SHARE},
-    "gene_coverage": {"title": "Gene coverage", **_SHARE},
+    "gene_coverage": {"title": "Gene weight measured", **_SHARE},
     "reason": {"title": "Why no call", **_TEXT},
+    "next_step": {"title": "Next step", **_TEXT},
 }
 SEVERITY: Columns = {
     "n": {"title": "Samples", **_COUNT},
@@ -58,17 +62,16 @@ METRICS: Columns = {
 def sections(results: Results) -> Iterator[dict[str, Any]]:
     for result, name, table, columns in _tables(results):
         # MultiQC merges sections that share an id, and one run of it may gather many cohorts.
-        identifier = f"oncometric_{result['kind']}_{result.fingerprint[:8]}"
-        model = results.model_of(result) if result["kind"] == "predictions" else None
-        remarks = confounding_first([*result["warnings"], *(model["warnings"] if model else [])])
+        identifier = f"oncometric_{result.kind}_{result_id(result)[:8]}"
         title = _as_text(f"{results.name}: {name}" if results.name else name)
+        remarks = worded(result.notices, "warning") + (route(result) if isinstance(result, Predictions) else [])
         yield {
             "id": identifier,
             "parent_id": "oncometric",
             "parent_name": "oncometric",
             "parent_description": RESEARCH_USE,
             "section_name": title,
-            "description": _as_text(" ".join(remarks + result.corrections)),
+            "description": _as_text(" ".join(remarks)),
             "plot_type": "table",
             "pconfig": {"id": f"{identifier}_table", "title": title, "col1_header": table.index.name},
             "headers": {key: header for key, header in columns.items() if key in table},
@@ -77,23 +80,25 @@ def sections(results: Results) -> Iterator[dict[str, Any]]:
 
 
 def _tables(results: Results) -> Iterator[tuple[Result, str, pd.DataFrame, Columns]]:
-    for result in results.cohorts:
-        yield result, f"Data quality, {result.title}", Quality(result).samples.rename_axis("Sample"), QUALITY
-    for result in results.models:
-        sizes = result.obs["label"].value_counts().sort_index().rename_axis("Class").to_frame("n")
-        yield result, f"Model, {result.title}", sizes, CLASSES
-    for result in results.predictions:
-        table = calls(result).set_index("sample").rename_axis("Sample")
-        table["probability"] = table["probability"].where(table["call"] != "")
+    titles = results.titles
+    for cohort in results.cohorts:
+        table = Quality(titles[cohort], cohort).samples.rename_axis("Sample")
+        yield cohort, f"Data quality, {titles[cohort]}", table, QUALITY
+    for model in results.models:
+        sizes = model.sheet["label"].value_counts().sort_index().rename_axis("Class").to_frame("n")
+        yield model, f"Model, {titles[model]}", sizes, CLASSES
+    for predictions in results.predictions:
+        table = predictions.calls.rename_axis("Sample")
+        table["probability"] = table["probability"].where(table["status"] == Status.CALLED)
         table["status"] = [STATUSES[status].title for status in table["status"]]
-        yield result, f"Calls, {result.title}", table, CALLS
-    for result in results.severities:
-        groups = result["groups"].set_index("group").rename_axis("Group")
-        table = groups if len(groups) else result.obs.rename_axis("Sample")
-        yield result, f"Severity, {result.title}", table, SEVERITY
-    for result in results.evaluations:
-        table = result["metrics"].set_index("method").rename(index=TITLES).rename_axis("Method")
-        yield result, result.title, table, METRICS
+        yield predictions, f"Calls, {titles[predictions]}", table, CALLS
+    for scores in results.severities:
+        groups = scores.groups.set_index("group").rename_axis("Group")
+        table = groups if len(groups) else scores.samples.rename_axis("Sample")
+        yield scores, f"Severity, {titles[scores]}", table, SEVERITY
+    for evaluation in results.evaluations:
+        table = evaluation.metrics.set_index("method").rename(index=TITLES).rename_axis("Method")
+        yield evaluation, titles[evaluation], table, METRICS
 
 
 def _rows(table: pd.DataFrame) -> dict[str, dict[str, Any]]:

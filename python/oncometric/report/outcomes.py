@@ -1,12 +1,15 @@
-"""What may be said of each new sample. Only a sample that was called has a `call`."""
+"""What may be said of each new sample."""
 
 import json
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from oncometric.report.results import Result
-from oncometric.report.wording import STATUSES
+from oncometric.report.results import Results
+from oncometric.report.wording import DISPUTED, STATUSES, chance, sentence
+from oncometric.schema.predictions import Predictions
+from oncometric.schema.statuses import Status
 
 
 @dataclass(frozen=True)
@@ -14,21 +17,27 @@ class Outcome:
     """One method's verdict on one sample. `row` is the sample's row of `predictions.tsv`."""
 
     sample: str
-    source: Result
+    source: Predictions
+    method: str
     row: dict[str, Any]
 
     @property
-    def status(self) -> str:
-        return self.row["status"]
+    def status(self) -> Status:
+        return Status(self.row["status"])
 
     @property
     def call(self) -> str:
-        return self.row["predicted"] if self.status == "called" else ""
+        """The class, or the group of classes. Empty unless the sample was called as one."""
+        return self.row["call"]
+
+    @property
+    def probability(self) -> float:
+        return self.row["probability"]
 
     @property
     def comparable(self) -> bool:
-        """Whether the sample is enough like the reference for its nearest classes to mean anything."""
-        return self.status in ("called", "ambiguous")
+        """Whether the sample is enough like the reference for its nearest patients to mean anything."""
+        return self.status not in (Status.OUTSIDE_REFERENCE, Status.FAILED_QC)
 
     @property
     def typical(self) -> bool:
@@ -39,26 +48,91 @@ class Outcome:
     def candidates(self) -> list[str]:
         return json.loads(self.row["candidates"]) if self.typical else []
 
+    @property
+    def components(self) -> dict[str, float]:
+        """The share of each class in a mixture."""
+        return json.loads(self.row.get("components") or "{}")
 
-def outcomes(predictions: Result) -> list[Outcome]:
-    return [Outcome(sample, predictions, row) for sample, row in predictions.obs.to_dict("index").items()]
+    @property
+    def in_brief(self) -> str:
+        if self.status == Status.CALLED:
+            return f"{self.call} ({chance(self.probability)})"
+        return self.call or f"no call ({STATUSES[self.status].title})"
 
 
-def by_sample(all_predictions: list[Result]) -> dict[str, list[Outcome]]:
-    """Each sample's outcomes, the leading method's first."""
+@dataclass(frozen=True)
+class NewSample:
+    """The leading method's outcome, unless one of the `others` contradicts it."""
+
+    leading: Outcome
+    others: list[Outcome]
+
+    @property
+    def name(self) -> str:
+        return self.leading.sample
+
+    @cached_property
+    def called_as(self) -> list[str]:
+        outcomes = [self.leading, *self.others]
+        return list(dict.fromkeys(outcome.call for outcome in outcomes if outcome.status == Status.CALLED))
+
+    @property
+    def disputed(self) -> bool:
+        return len(self.called_as) > 1
+
+    @property
+    def status(self) -> Status:
+        return Status.AMBIGUOUS if self.disputed else self.leading.status
+
+    @property
+    def status_title(self) -> str:
+        return "Methods disagree" if self.disputed else STATUSES[self.status].title
+
+    @property
+    def is_called(self) -> bool:
+        return self.status == Status.CALLED
+
+    @property
+    def call(self) -> str:
+        return "" if self.disputed else self.leading.call
+
+    @property
+    def reason(self) -> str:
+        return DISPUTED if self.disputed else sentence(self.leading.row["reason"])
+
+    @property
+    def next_step(self) -> str:
+        if self.disputed:
+            return f"Have another test decide between {' and '.join(self.called_as)}."
+        return self.leading.row.get("next_step", "")
+
+    @property
+    def was_trained_on(self) -> bool:
+        return bool(self.leading.row["self_match"])
+
+    @property
+    def label(self) -> str:
+        """The known class, where the query brought one."""
+        return self.leading.row.get("label", "")
+
+
+def new_samples(results: Results) -> list[NewSample]:
     found: dict[str, list[Outcome]] = {}
-    for predictions in all_predictions:
-        for outcome in outcomes(predictions):
-            found.setdefault(outcome.sample, []).append(outcome)
+    for predictions in results.predictions:
+        for sample, row in predictions.calls.to_dict("index").items():
+            found.setdefault(sample, []).append(Outcome(sample, predictions, results.titles[predictions], row))
+    return [NewSample(leading, others) for leading, *others in found.values()]
+
+
+def status_counts(samples: list[NewSample]) -> dict[Status, int]:
+    """The statuses that occur."""
+    counts = Counter(sample.status for sample in samples)
+    return {status: counts[status] for status in STATUSES if counts[status]}
+
+
+def nearest_patients(predictions: Predictions) -> dict[str, list[str]]:
+    """The ids of each sample's similar training patients, nearest first."""
+    found: dict[str, list[str]] = {}
+    for sample, neighbour in zip(predictions.neighbours["sample"], predictions.neighbours["neighbour"], strict=True):
+        found.setdefault(sample, []).append(neighbour)
     return found
-
-
-def disagree(verdicts: list[Outcome]) -> bool:
-    """Whether two methods called one sample as different classes."""
-    return len({outcome.call for outcome in verdicts} - {""}) > 1
-
-
-def status_counts(samples: dict[str, list[Outcome]]) -> dict[str, int]:
-    """By the leading method, except that a sample on which the methods disagree is ambiguous."""
-    counts = Counter("ambiguous" if disagree(found) else found[0].status for found in samples.values())
-    return {status: counts[status] for status in STATUSES}

@@ -1,166 +1,154 @@
-"""The result files of one cohort, sorted by kind and tied to each other."""
+"""The results of one cohort, sorted by kind and tied to each other."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import sha256
-from itertools import combinations
-from typing import Any, Self
+from typing import Self, TypeAlias
 
-import numpy as np
-import pandas as pd
-from anndata import AnnData
-
-from oncometric.errors import InputError, listing
-from oncometric.files import about
 from oncometric.methods import TITLES
-from oncometric.report.wording import CENTRED, RANKED
+from oncometric.model.model import Model
+from oncometric.options import ClassifyOptions
+from oncometric.schema.cohort import Cohort
+from oncometric.schema.evaluation import Evaluation
+from oncometric.schema.identity import content_id
+from oncometric.schema.notices import worded
+from oncometric.schema.predictions import Predictions
+from oncometric.schema.severity import SeverityScores
 
-KINDS = ("cohort", "model", "predictions", "severity", "evaluation")
+Result: TypeAlias = Cohort | Model | Predictions | SeverityScores | Evaluation
+KINDS: tuple[type[Result], ...] = (Cohort, Model, Predictions, SeverityScores, Evaluation)
 
-
-@dataclass(eq=False)
-class Result:
-    """One file. Indexing reads its description, and `title` tells it from the others of its kind."""
-
-    data: AnnData
-    title: str = ""
-
-    def __getitem__(self, key: str) -> Any:
-        return about(self.data)[key]
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return about(self.data).get(key, default)
-
-    @property
-    def obs(self) -> pd.DataFrame:
-        return self.data.obs
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Equal for two copies of one result."""
-        digest = sha256(np.ascontiguousarray(self.data.X).ravel().data)
-        settings = [self["kind"], self.get("method"), sorted(self.get("options", {}).items())]
-        digest.update(f"{settings} {self.obs.to_csv()}".encode())
-        return digest.hexdigest()
-
-    @property
-    def corrections(self) -> list[str]:
-        """What was done against a shift of platform. Whatever shows the result must say so."""
-        options = self.get("options", {})
-        ranked = self.get("normalize", options.get("normalize")) == "rank"
-        return [RANKED] * ranked + [CENTRED] * (options.get("correction") == "centre")
+UNNAMED = "cohort"  # What `evaluate` calls a cohort that was given no name.
+# The options of `classify` that a cross-validation leaves at their defaults.
+CHANGE_THE_CALLS = ("site", "correction", "min_probability")
 
 
 @dataclass(frozen=True)
 class Results:
     """Each list is in the order of the table of methods, so the default method leads."""
 
-    cohorts: list[Result]
-    models: list[Result]
-    predictions: list[Result]
-    severities: list[Result]
-    evaluations: list[Result]
+    name: str
+    cohorts: list[Cohort]
+    models: list[Model]
+    predictions: list[Predictions]
+    severities: list[SeverityScores]
+    evaluations: list[Evaluation]
 
     @classmethod
-    def of(cls, files: Sequence[AnnData]) -> Self:
-        distinct = {result.fingerprint: result for result in map(Result, files)}
-        ordered = sorted(distinct.values(), key=_place)
-        found = cls(*([result for result in ordered if result["kind"] == kind] for kind in KINDS))
-        found._refuse_mixtures()
-        for results in found.by_kind:
-            _name(results, [found._plain_title(result) for result in results])
-        return found
+    def of(cls, given: Iterable[Result], name: str | None = None) -> Self:
+        """Neither the order of the results nor a second copy of one changes anything."""
+        distinct = {(_rank(result), result_id(result)): result for result in given}
+        ordered = [distinct[key] for key in sorted(distinct)]
+        evaluations = [result for result in ordered if isinstance(result, Evaluation)]
+        return cls(
+            name=name or next((result.name for result in evaluations if result.name != UNNAMED), ""),
+            cohorts=[result for result in ordered if isinstance(result, Cohort)],
+            models=[result for result in ordered if isinstance(result, Model)],
+            predictions=[result for result in ordered if isinstance(result, Predictions)],
+            severities=[result for result in ordered if isinstance(result, SeverityScores)],
+            evaluations=evaluations,
+        )
 
     @property
-    def by_kind(self) -> list[list[Result]]:
+    def by_kind(self) -> list[Sequence[Result]]:
         return [self.cohorts, self.models, self.predictions, self.severities, self.evaluations]
 
-    @property
-    def files(self) -> list[Result]:
-        return [result for results in self.by_kind for result in results]
-
-    @property
-    def name(self) -> str:
-        """The cohort's name, if the user gave one."""
-        return next((result["name"] for result in self.evaluations if result["name"] != "cohort"), "")
-
     @cached_property
-    def new_samples(self) -> list[str]:
-        return list(dict.fromkeys(name for result in self.predictions for name in result.obs.index))
-
-    @property
-    def corrections(self) -> list[str]:
-        return self._gathered(lambda result: result.corrections)
+    def titles(self) -> dict[Result, str]:
+        """What tells each result from the others of its kind."""
+        titles = {}
+        for results in self.by_kind:
+            plain = [self._plain_title(result) for result in results]
+            for place, (result, title) in enumerate(zip(results, plain, strict=True)):
+                number = plain[: place + 1].count(title)
+                titles[result] = title if plain.count(title) == 1 else f"{title} ({number})"
+        return titles
 
     @property
     def warnings(self) -> list[str]:
-        return confounding_first(self._gathered(lambda result: result["warnings"]))
+        """Each warning once. One that holds for only some results of a kind names them."""
+        sources = defaultdict(list)
+        for result in self.titles:
+            for text in worded(result.notices, "warning"):
+                sources[text].append(result)
+        warnings = []
+        for text in worded((notice for result in self.titles for notice in result.notices), "warning"):
+            general = any(kind and set(kind) <= set(sources[text]) for kind in self.by_kind)
+            titles = ", ".join(dict.fromkeys(self.titles[result] for result in sources[text]))
+            warnings.append(text if general else f"{titles}: {text}")
+        return warnings
 
-    def model_of(self, predictions: Result) -> Result | None:
-        return next((model for model in self.models if model["model_id"] == predictions["model_id"]), None)
+    @property
+    def leading_model(self) -> Model | None:
+        """The model behind the leading calls, or else the first."""
+        behind = self.model_of(self.predictions[0]) if self.predictions else None
+        return behind or next(iter(self.models), None)
 
-    def predictions_of(self, model: Result) -> list[Result]:
-        return [result for result in self.predictions if self.model_of(result) is model]
+    def model_of(self, predictions: Predictions) -> Model | None:
+        """The model that made these calls, or else the nearest one from which that was refitted or adapted."""
+        by_id = {model.model_id: model for model in self.models}
+        if not predictions.query_id:  # Calls of format 1 know their model by the id that it had then.
+            by_id |= {model.lineage[0]: model for model in self.models if len(model.lineage) == 1}
+        ancestry = [predictions.model_id, *reversed(predictions.lineage)]
+        return next((by_id[model_id] for model_id in ancestry if model_id in by_id), None)
 
-    def validation_of(self, model: Result) -> pd.Series | None:
-        """The metrics of a cross-validation of this very recipe: its method, options and class sizes."""
+    def evaluation_of(self, model: Model) -> Evaluation | None:
+        """A cross-validation of this very recipe, on this very cohort."""
         for evaluation in self.evaluations:
-            metrics, sizes = evaluation["metrics"].set_index("method"), evaluation["sizes"]
             if (
-                model["method"] in metrics.index
-                and model["options"].items() <= evaluation["options"].items()
-                and Counter(model.obs["label"]) == dict(zip(sizes["label"], sizes["n"], strict=True))
+                model.cohort_id
+                and not model.lineage
+                and evaluation.cohort_id == model.cohort_id
+                and replace(evaluation.options, method=model.method) == model.options
+                and model.method in set(evaluation.metrics["method"])
             ):
-                return metrics.loc[model["method"]]
+                return evaluation
         return None
 
-    def _refuse_mixtures(self) -> None:
-        if len({evaluation["cohort_id"] for evaluation in self.evaluations}) > 1:
-            raise InputError(
-                "These evaluations are of different cohorts, and a report covers one. "
-                "Write a report for each, or weigh them with 'compare'."
-            )
-        for first, second in combinations(self.predictions, 2):
-            same_recipe = all(first[key] == second[key] for key in ("model_id", "options"))
-            if same_recipe and len(shared := first.obs.index.intersection(second.obs.index)):
-                raise InputError(
-                    f"Two queries of one model both hold {listing(shared)}, so a card could mix two "
-                    "patients. Write a report for each query."
-                )
+    def evaluation_behind(self, predictions: Predictions) -> Evaluation | None:
+        """A cross-validation of calls that were made just as these were."""
+        model = self.model_of(predictions)
+        as_tested = ClassifyOptions()
+        same_way = all(predictions.options.get(name) == getattr(as_tested, name) for name in CHANGE_THE_CALLS)
+        return self.evaluation_of(model) if model and model.model_id == predictions.model_id and same_way else None
+
+    def severity_of(self, predictions: Predictions) -> SeverityScores | None:
+        """Scores of this very query. Ids alone are no proof: another cohort may number its samples the same way."""
+        scored = (scores for scores in self.severities if scores.query_id == predictions.query_id)
+        return next(scored, None) if predictions.query_id else None
+
+    def is_query(self, cohort: Cohort) -> bool:
+        return any(
+            cohort.cohort_id != predictions.cohort_id and cohort.samples.equals(predictions.calls.index)
+            for predictions in self.predictions
+        )
 
     def _plain_title(self, result: Result) -> str:
-        if result["kind"] == "cohort":
-            is_query = any(result.obs.index.equals(other.obs.index) for other in self.predictions)
-            return "New samples" if is_query else "Cohort"
-        return TITLES.get(result.get("method"), "Cross-validation")
-
-    def _gathered(self, remarks_of: Callable[[Result], Iterable[str]]) -> list[str]:
-        """Each remark once. One that holds for only some files of a kind names them."""
-        sources = defaultdict(list)
-        for result in self.files:
-            for text in remarks_of(result):
-                sources[str(text)].append(result)
-        remarks = []
-        for text, results in sources.items():
-            general = any(kind and set(kind) <= set(results) for kind in self.by_kind)
-            titles = ", ".join(dict.fromkeys(result.title for result in results))
-            remarks.append(text if general else f"{titles}: {text}")
-        return remarks
+        if isinstance(result, Cohort):
+            return "New samples" if self.is_query(result) else "Cohort"
+        return "Cross-validation" if isinstance(result, Evaluation) else TITLES[result.method]
 
 
-def confounding_first(warnings: Iterable[str]) -> list[str]:
-    """Confounding undermines every other figure."""
-    return sorted(dict.fromkeys(warnings), key=lambda text: "confounded" not in text)
+def result_id(result: Result) -> str:
+    """Equal for two copies of one result, and for two runs that differ only in the time they took."""
+    match result:
+        case Cohort():
+            return result.cohort_id
+        case Model():
+            return result.model_id
+        case Predictions():
+            return content_id([result.model_id, result.query_id, result.calls])
+        case SeverityScores():
+            return content_id([result.options, result.samples])
+        case Evaluation():
+            return content_id([result.options, result.trials.held_out])
 
 
-def _place(result: Result) -> tuple[int, str]:
-    """An order that does not depend on the order in which the files came."""
-    method = result.get("method")
-    return list(TITLES).index(method) if method in TITLES else -result.data.n_obs, result.fingerprint
-
-
-def _name(results: list[Result], titles: list[str]) -> None:
-    for place, (result, title) in enumerate(zip(results, titles, strict=True)):
-        result.title = title if titles.count(title) == 1 else f"{title} ({titles[: place + 1].count(title)})"
+def _rank(result: Result) -> int:
+    """By method, and else the largest first."""
+    if isinstance(result, Cohort):
+        return -len(result)
+    if isinstance(result, Evaluation):
+        return -len(result.trials.held_out)
+    return list(TITLES).index(result.method)

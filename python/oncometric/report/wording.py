@@ -3,26 +3,31 @@
 import math
 from typing import NamedTuple
 
+from oncometric.schema.statuses import Status
+
 RESEARCH_USE = "For research use only. Not for use in diagnosis or in decisions on treatment."
 RANKED = "Values were replaced by their ranks within each sample (--normalize rank)."
-CENTRED = "The new samples were centred together on their own mean (--correction centre)."
+DISPUTED = "Two methods called this sample as different classes, so at least one of them is wrong."
 ABSENT = "–"
 
 
-class Status(NamedTuple):
+class Wording(NamedTuple):
     title: str
     meaning: str
 
 
+# From the most that can be said of a sample to the least.
 STATUSES = {
-    "called": Status("Called", "One class is probable enough, and every check passed."),
-    "ambiguous": Status("Ambiguous", "The evidence does not settle on one class."),
-    "outside_reference": Status(
+    Status.CALLED: Wording("Called", "One class is probable enough, and every check passed."),
+    Status.CALLED_GROUP: Wording("Group only", "A group of classes is probable enough, but no single class in it."),
+    Status.MIXED: Wording("Mixed", "The sample looks like a mixture of two classes."),
+    Status.AMBIGUOUS: Wording("Ambiguous", "The sample was measured well, but the evidence is too weak for a call."),
+    Status.OUTSIDE_REFERENCE: Wording(
         "Outside the reference",
         "The sample is unlike those that the model learned from. It may be another disease or tissue, "
         "or come from another platform.",
     ),
-    "failed_qc": Status("Failed QC", "The data are too incomplete or too flat to judge."),
+    Status.FAILED_QC: Wording("Failed QC", "The data are too incomplete or too flat to judge."),
 }
 
 
@@ -55,6 +60,8 @@ def percent(share: float, digits: int = 0) -> str:
 
 def chance(probability: float, digits: int = 0) -> str:
     """A probability, which is never shown as certain."""
+    if math.isnan(probability):
+        return ABSENT
     step = 10.0 ** -(digits + 2)
     if probability > 1 - step:
         return f">{1 - step:.{digits}%}"
@@ -82,3 +89,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def shorten(text: str, most: int) -> str:
     """Cut from the middle, since long names often differ only at their ends."""
     return text if len(text) <= most else f"{text[: most // 2]}…{text[most // 2 + 1 - most :]}"
+
+
+def sentence(text: str) -> str:
+    return text if not text or text.endswith(".") else f"{text}."

@@ -2,82 +2,88 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
-from oncometric.files import read_results
-from oncometric.model.checks import CHECKS
-from oncometric.report import KINDS, validation
-from oncometric.report.axes import Axis
-from oncometric.report.cohort_map import CohortMap
-from oncometric.report.genes import top_genes
+import synthetic
+from oncometric import store
+from oncometric.report import KINDS
+from oncometric.report.accuracy import CrossValidation
+from oncometric.report.embedding import lay_out, place_among
+from oncometric.report.genes import TopGenes
 from oncometric.report.quality import Quality
 from oncometric.report.results import Results
-from oncometric.report.severity import SeverityPlot
-from oncometric.report.wording import MEASURES, chance, percent, told_apart
-from oncometric.steps import summary
+from oncometric.report.wording import chance, percent, told_apart
+from report.reading import drawn
+from synthetic import run
 
 
 @pytest.fixture(scope="module")
 def results(study):
-    return Results.of(read_results([study.folder], *KINDS))
+    return Results.of(store.read_results([study.folder], *KINDS))
 
 
-def test_the_report_knows_what_the_steps_write():
-    assert [(name, measure.bound == "at least") for name, measure in MEASURES.items()] == [
-        (name, check.is_minimum) for name, check in CHECKS.items()
-    ]
-    assert validation.BY_BATCH == summary.BY_BATCH
+def places(points):
+    return np.array([[point["x"], point["y"]] for point in points], dtype=float)
 
 
-def test_samples_lie_nearest_their_own_class_on_the_map(results):
-    drawn = CohortMap(results.models[0], results.predictions)
+def agreement(labels, among, nearest):
+    return np.mean(np.array(labels)[:, None] == np.array(among)[nearest])
 
-    def nearest(place):
-        return min(drawn.corners, key=lambda name: np.linalg.norm(np.subtract(drawn.corners[name], place)))
 
-    assert drawn.n_training == 42
-    assert all(nearest(place) == name for name, places in drawn.training.items() for place in places)
-    called = [(outcome.call, nearest(place)) for outcome, place in drawn.new if outcome.call]
-    assert len(called) == 3
-    assert all(call == corner for call, corner in called)
+def test_called_samples_lie_among_their_class_on_the_map(study):
+    shown = drawn(study.page, "map")
+    nearest = cdist(places(shown["new_samples"][:3]), places(shown["training"])).argsort()[:, :5]
+    assert agreement(study.classes, shown["columns"][0]["values"], nearest) == 1
+
+
+def test_the_map_shows_no_classes_in_noise(report, tmp_path):
+    """The learned metric parts these training samples, as it would any."""
+    files = synthetic.write(tmp_path, synthetic.noise(60, genes=2000), list("ABC" * 20))
+    run("train", *files, "--output", tmp_path / "model.h5ad")
+    shown = drawn(report(tmp_path), "map")
+    labels = shown["columns"][0]["values"]
+    nearest = cdist(*[places(shown["training"])] * 2).argsort()[:, 1:6]
+    assert agreement(labels, labels, nearest) < 0.6
+
+
+def test_the_layout_keeps_neighbourhoods_within_a_class():
+    truth = np.random.default_rng(0).uniform(size=(200, 2))
+    neighbours = cdist(truth, truth).argsort()[:, 1:11]
+    found = lay_out(neighbours)
+    on_map = cdist(found, found).argsort()[:, 1:11]
+    assert np.mean([np.isin(row[:5], near) for row, near in zip(neighbours, on_map, strict=True)]) > 0.85
+
+
+@settings(max_examples=10)
+@given(st.lists(st.tuples(*[st.integers(-1, 5)] * 3), min_size=6, max_size=12))
+def test_any_lists_give_finite_places_and_a_new_sample_depends_on_its_own_list_alone(lists):
+    neighbours = np.array(lists)
+    found = lay_out(neighbours)
+    assert np.isfinite(found).all()
+    np.testing.assert_allclose(place_among(found, neighbours[:1]), place_among(found, neighbours)[:1])
 
 
 def test_the_calibration_plot_shows_the_stored_calibration_error(results):
-    (shown,) = validation.featured(results.evaluations[0], results)
-    probability, accuracy, samples = np.array(shown.calibration).T
+    shown = CrossValidation.of(results.evaluations[0], results).performance
+    probability, accuracy, samples = np.array([list(row.values()) for row in shown.calibration]).T
     assert samples.sum() == pytest.approx(42)
     assert np.abs(probability - accuracy) @ samples / 42 == pytest.approx(shown.metrics["calibration_error"])
 
 
 def test_gene_shading_agrees_with_the_gene_table(results):
-    genes, means = top_genes(results.models[0])
-    assert list(means.idxmax(axis=1)) == list(genes["highest_in"])
+    top = TopGenes.of(results.models[0])
+    assert [top.classes[np.argmax(gene.means)] for gene in top.genes] == [gene.highest_in for gene in top.genes]
 
 
 def test_quantiles_are_each_samples_own(results):
     cohort = results.cohorts[0]
-    expected = np.quantile(cohort.data.X, [0.05, 0.5], axis=1, method="nearest").T
-    np.testing.assert_array_equal(Quality(cohort).samples[["p05", "median"]], expected)
-
-
-def test_a_group_like_neither_control_has_no_points_on_the_scale(results):
-    strips = SeverityPlot(results.severities[0]).strips
-    assert [(strip.name, len(strip.points), strip.off_scale) for strip in strips] == [
-        ("<b>bold</b>", 14, 0),
-        ("=1+1", 14, 0),
-        ("001", 0, 14),
-    ]
+    expected = np.quantile(cohort.values, [0.05, 0.5], axis=1, method="nearest").T
+    np.testing.assert_array_equal(Quality("", cohort).samples[["p05", "median"]], expected)
 
 
 def test_rounding_claims_no_certainty_and_hides_no_failure():
     assert [chance(p) for p in (0, 0.5, 0.996, 1)] == ["<1%", "50%", ">99%", ">99%"]
     assert [percent(p) for p in (0, 0.996, 1, np.nan)] == ["0%", ">99%", "100%", "–"]
     assert told_apart(0.7996, 0.8) == ("0.7996", "0.8000")
-
-
-@given(st.lists(st.floats(-1e6, 1e6).map(lambda value: round(value, 6)) | st.just(np.nan)))
-def test_an_axis_holds_its_values_and_has_ticks(values):
-    axis = Axis.around(values)
-    assert all(0 < axis(value) < 100 for value in values if not np.isnan(value))
-    assert 2 <= len(axis.ticks) <= 8
