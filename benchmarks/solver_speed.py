@@ -15,8 +15,8 @@ from timing import Row, best_of, load, timed
 
 from oncometric.learners.kitml import draw_pairs, kitml_path, percentile_bounds
 from oncometric.learners.mdm import learn_mdm
-from oncometric.learners.pairs import Pairs, centred
 from oncometric.stats.arrays import Floats, Ints
+from oncometric.stats.pairs import Pairs, centred
 
 
 def kitml_rows(cohorts: Path, peer_python: Path) -> list[Row]:

@@ -10,8 +10,8 @@ from oncometric.errors import InputError
 from oncometric.estimators.base import MetricTransformer
 from oncometric.learners.base import Learned, learner_for
 from oncometric.learners.kitml import draw_pairs, learn_kitml
-from oncometric.learners.pairs import Pairs
 from oncometric.stats.arrays import Floats, Ints
+from oncometric.stats.pairs import Pairs
 
 
 class KITML(MetricTransformer):

@@ -20,7 +20,7 @@ def itml_path(X: Floats, y: Ints, seed: int, gammas: Sequence[float]) -> Iterato
     for learned in kitml_path(X[:, kept], y, seed, gammas):
         basis = np.zeros((len(learned.metric.basis), X.shape[1]))
         basis[:, kept] = learned.metric.basis
-        yield replace(learned, metric=Metric(weights, basis, learned.metric.stretch))
+        yield replace(learned, metric=Metric.low_rank(weights, basis, learned.metric.stretch))
 
 
 LEARNER = Learner(itml_path, GAMMAS)

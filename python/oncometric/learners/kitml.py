@@ -8,9 +8,9 @@ import numpy as np
 from oncometric.learners.base import Learned, Learner
 from oncometric.learners.euclidean import learn_euclidean
 from oncometric.learners.metric import Metric
-from oncometric.learners.pairs import Pairs, centred
 from oncometric.solvers.logdet import LogDetProblem
 from oncometric.stats.arrays import Floats, Ints, decompose
+from oncometric.stats.pairs import Pairs, centred
 
 GAMMAS = (0.01, 0.1, 1.0, 10.0, 100.0)
 TOLERANCE = 1e-3
@@ -63,7 +63,7 @@ def learn_kitml(
         solution, converged = problem.solve(gamma, tolerance, start=solution)
         shrinkage, directions = np.linalg.eigh(solution.inverse_metric)
         changed = np.abs(shrinkage - 1) > LEAST_CHANGE
-        metric = Metric(np.ones(X.shape[1]), directions.T[changed] @ axes, 1 / shrinkage[changed] - 1)
+        metric = Metric.low_rank(np.ones(X.shape[1]), directions.T[changed] @ axes, 1 / shrinkage[changed] - 1)
         yield Learned(metric, converged, {"gamma": gamma})
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from oncometric.learners.base import Learned, Learner
 from oncometric.learners.euclidean import learn_euclidean
 from oncometric.learners.metric import Metric
-from oncometric.learners.pairs import RESOLUTION, Pairs, centred
 from oncometric.solvers.lbfgs import minimise
 from oncometric.stats.arrays import Floats, Ints, decompose, squared_distances
+from oncometric.stats.pairs import RESOLUTION, Pairs, centred
 
 TARGETS = 3
 MAX_STEPS = 300
@@ -55,7 +55,7 @@ def learn_lmnn(X: Floats, y: Ints) -> Learned:
     loss = partial(margin_loss, points / np.sqrt(usual), y, targets)
     mapping, converged = minimise(loss, np.eye(len(axes)), MAX_STEPS, TOLERANCE)
     stretches, directions = np.linalg.eigh(mapping @ mapping.T)
-    metric = Metric(np.ones(X.shape[1]), directions.T @ axes, np.maximum(stretches, LEAST_STRETCH) - 1)
+    metric = Metric.low_rank(np.ones(X.shape[1]), directions.T @ axes, np.maximum(stretches, LEAST_STRETCH) - 1)
     return Learned(metric, converged)
 
 

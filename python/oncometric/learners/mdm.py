@@ -7,9 +7,9 @@ import numpy as np
 from oncometric.learners.base import Learned, Learner
 from oncometric.learners.euclidean import learn_euclidean
 from oncometric.learners.metric import Metric
-from oncometric.learners.pairs import RESOLUTION, Pairs, centred, weighted_gram
 from oncometric.solvers.radius import GAP, minimise_radius
 from oncometric.stats.arrays import Floats, Ints, Mask, squared_norms
+from oncometric.stats.pairs import RESOLUTION, Pairs, centred, weighted_gram
 
 
 def learn_mdm(X: Floats, y: Ints) -> Learned:

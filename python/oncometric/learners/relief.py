@@ -5,8 +5,8 @@ import numpy as np
 from oncometric.learners.base import Learned, Learner
 from oncometric.learners.euclidean import learn_euclidean
 from oncometric.learners.metric import Metric
-from oncometric.learners.pairs import centred
 from oncometric.stats.arrays import Floats, Ints, squared_distances, squared_norms
+from oncometric.stats.pairs import centred
 
 BLOCK = 1024
 

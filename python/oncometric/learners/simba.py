@@ -6,9 +6,9 @@ import numpy as np
 
 from oncometric.learners.base import Learned, Learner
 from oncometric.learners.metric import Metric
-from oncometric.learners.pairs import centred
 from oncometric.learners.relief import hits_and_misses, with_classmates
 from oncometric.stats.arrays import Floats, Ints
+from oncometric.stats.pairs import centred
 
 
 def simba_weights(X: Floats, y: Ints, visits: Ints) -> Floats:

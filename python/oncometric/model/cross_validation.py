@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oncometric.methods import BASELINES
+from oncometric.model import baselines
 from oncometric.model.classifier import Classifier
 from oncometric.model.neighbours import K_RANGE
 from oncometric.model.training_set import TrainingSet
@@ -49,8 +50,6 @@ def run_split(cohort: TrainingSet, fitted: Ints, held_out: Ints, recipes: Sequen
 
 
 def _baseline(training: TrainingSet, testing: TrainingSet, recipe: Recipe) -> Outcome:
-    from oncometric.model import baselines  # scikit-learn takes long to load
-
     start = perf_counter()
     predicted, scores = baselines.predict(training, testing.X, recipe)
     fit = Fit(perf_counter() - start)

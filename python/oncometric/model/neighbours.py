@@ -10,11 +10,13 @@ import numpy as np
 from oncometric.learners.base import Learned
 from oncometric.schema import space as declared
 from oncometric.schema.space import Vote
-from oncometric.stats.arrays import Floats, Ints, class_means, squared_distances, squared_norms
+from oncometric.stats.arrays import Floats, Ints, class_means, decompose, for_products, squared_distances, squared_norms
 from oncometric.stats.folds import codes, units_per_class
 
 LOCAL_MEAN_SIZE = 10
 K_RANGE = range(1, 12)
+COORDINATES = 30  # About as many components as scanpy's neighbour graphs are usually built on.
+ENOUGH_FOR_AXES = 256
 
 
 def vote_of(rule: str, k: int) -> Vote:
@@ -57,25 +59,64 @@ class Reference(declared.Reference):
         return max(float(typical), 1e-9 * self.separation)
 
     @cached_property
+    def main_axes(self) -> Floats:
+        """The leading principal axes (coordinates, dimensions) of the class centres and the points."""
+        some = np.vstack([self.centres, self.points[:: 1 + len(self.y) // ENOUGH_FOR_AXES]])
+        places, _, axes = decompose(some - some.mean(axis=0))
+        # An axis has no sign of its own, so each is made to point at its farthest sample.
+        signs = np.sign(np.take_along_axis(places, np.abs(places).argmax(axis=0)[None], axis=0))
+        return (signs.T * axes)[: max(COORDINATES, len(self.centres))]
+
+    @cached_property
     def voters(self) -> Ints:
         """A patient has one vote in each class, however many samples they gave."""
         return codes(self.units * len(self.centre_noise) + self.y)
 
     def voting_distances(self, queries: Floats) -> Floats:
         """Squared distances (queries, n), infinite for all but the nearest sample of each voter."""
-        return nearest_of_each(squared_distances(queries, self.points), self.voters)
+        products = queries.astype(self._points.dtype, copy=False) @ self._points.T
+        distances = np.subtract(self._squared_lengths, 2 * products)
+        distances += squared_norms(queries)[:, None]
+        return nearest_of_each(np.maximum(distances, 0, out=distances), self.voters)
 
-    def evidence(self, queries: Floats, distances: Floats, k: int) -> Floats:
-        """How near (queries, classes) the mean of each class's k nearest voters is. Higher is nearer.
+    def evidence(self, distances: Floats, ks: Sequence[int]) -> Floats:
+        """How near (len(ks), queries, classes) the mean of each class's k nearest voters is. Higher is nearer.
 
+        No mean is formed: the squared distance to it is the mean of those to the voters, less their variance.
         A small class's centre is noisy, and would look too far from everything if that were not taken off.
         """
-        to_means = np.empty((len(queries), len(self.centre_noise)))
-        for label, points in enumerate(self._points_by_class):
-            offsets = self.local_weights(distances, label, k) @ points
-            offsets -= queries
-            to_means[:, label] = squared_norms(offsets)
+        to_means = np.empty((len(ks), len(distances), len(self.centre_noise)))
+        for label in range(len(self.centre_noise)):
+            voters = self.nearest_voters(distances, label, max(ks))
+            used, places = np.unique(voters, return_inverse=True)
+            ranks = np.full((len(voters), len(used)), np.inf)
+            np.put_along_axis(ranks, places.reshape(voters.shape), np.arange(voters.shape[1]), axis=1)
+            sizes = np.minimum(ks, voters.shape[1])
+            shares = (ranks < sizes[:, None, None]) / sizes[:, None, None]  # (ks, queries, used)
+            variances = np.vecdot(shares @ squared_distances(self._points[used]), shares) / 2
+            summed = np.take_along_axis(distances, voters, axis=1).cumsum(axis=1)
+            to_means[..., label] = (summed[:, sizes - 1] / sizes).T - variances
         return (self._discounts - to_means) / self.separation
+
+    def nearest_voters(self, distances: Floats, label: int, k: int) -> Ints:
+        """The k nearest voters (queries, k) of a class, nearest first; or all of them, if it has fewer."""
+        members = np.flatnonzero(self.y == label)
+        return members[nearest(distances.take(members, axis=1), min(k, self.voters_by_class[label]))]
+
+    @cached_property
+    def _points(self) -> Floats:
+        return for_products(self.points)
+
+    @cached_property
+    def _squared_lengths(self) -> Floats:
+        return np.einsum("ij,ij->i", self.points, self.points, dtype=float)
+
+    @cached_property
+    def radii(self) -> Floats:
+        """Each point's distance from the middle of the class centres."""
+        middle = self.centres.mean(axis=0)
+        squared = self._squared_lengths - 2 * np.einsum("ij,j->i", self.points, middle) + middle @ middle
+        return np.sqrt(np.maximum(squared, 0))
 
     @cached_property
     def _discounts(self) -> Floats:
@@ -88,25 +129,13 @@ class Reference(declared.Reference):
     def voters_by_class(self) -> Ints:
         return units_per_class(self.y, self.units)
 
-    @cached_property
-    def _points_by_class(self) -> list[Floats]:
-        return [self.points[self.y == label] for label in range(len(self.centre_noise))]
-
-    def local_weights(self, distances: Floats, label: int, k: int) -> Floats:
-        """Weights (queries, members) that average the k nearest voters of a class."""
-        members = self.y == label
-        k = min(k, self.voters_by_class[label])
-        among = distances[:, members]
-        chosen = among <= np.partition(among, k - 1, axis=1)[:, [k - 1]]
-        return chosen / chosen.sum(axis=1, keepdims=True)
-
     def winners(self, queries: Floats, distances: Floats, rule: str, ks: Sequence[int]) -> Ints:
         """The class (len(ks), queries) that the rule picks for each k.
 
         A tied vote goes to the class with the nearest voter, never to a class's name or place.
         """
         if rule == "local-mean":
-            return np.array([self.evidence(queries, distances, k).argmax(axis=1) for k in ks])
+            return self.evidence(distances, ks).argmax(axis=2)
         count = min(max(ks), self.voters.max() + 1)
         order = nearest(distances, count)
         votes = np.ones(order.shape)

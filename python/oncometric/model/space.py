@@ -5,8 +5,8 @@ held-out samples go through the very code that new samples do.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -40,11 +40,15 @@ class Space(declared.Space):
     metric: Metric
     reference: Reference
 
+    def __post_init__(self) -> None:
+        if self.metric.spans_training:
+            object.__setattr__(self, "metric", self.metric.over(self.reference.profiles))
+
     @classmethod
     def fit(cls, training: TrainingSet, recipe: Recipe, setting: float, vote: Vote) -> Self:
         """Fit from the unprocessed values on. `tuning.tune` chooses the setting and the vote."""
         (space,) = cls.path(training, recipe, [setting], vote)
-        return space
+        return space.in_single_precision()
 
     @classmethod
     def path(cls, training: TrainingSet, recipe: Recipe, settings: Sequence[float], vote: Vote) -> Iterator[Self]:
@@ -56,6 +60,14 @@ class Space(declared.Space):
             facts = {name: float(value) for name, value in learned.facts.items()}
             yield cls(preprocessing, learned.metric, reference, vote, setting, bool(learned.converged), facts)
 
+    def in_single_precision(self) -> Self:
+        """With its three large arrays at half their size. No assay measures to the seven digits that are left."""
+        single = partial(np.ascontiguousarray, dtype=np.float32)
+        reference = replace(
+            self.reference, profiles=single(self.reference.profiles), points=single(self.reference.points)
+        )
+        return replace(self, metric=replace(self.metric, basis=single(self.metric.basis)), reference=reference)
+
     def score(self, X: Floats, units: str = "auto") -> Scores:
         """Score each unprocessed sample of X (n, input genes) on its own. `units` says what its values are."""
         return self.score_prepared(self.preprocessing.prepare(X, units))
@@ -64,7 +76,7 @@ class Space(declared.Space):
         reference = self.reference
         points = self.metric.embed(prepared.profiles)
         distances = reference.voting_distances(points)
-        nearness = reference.evidence(points, distances, self.vote.mean_size)
+        nearness = reference.evidence(distances, [self.vote.mean_size])[0]
         evidence = nearness
         if self.vote.rule != "local-mean":
             (winners,) = reference.winners(points, distances, self.vote.rule, [self.vote.k])

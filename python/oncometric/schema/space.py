@@ -11,10 +11,11 @@ class Metric:
     """With Δ = √weights ∘ (x − x′):  d² = floor · ‖Δ‖² + Σₖ stretchₖ (basisₖ · Δ)².
 
     weights : (genes,), not negative
-    basis : (rank, genes), orthonormal rows
+    basis : (rank, genes), whose rows are orthonormal unless the floor is 0
     stretch : (rank,), at least −floor
     floor : 1, or 0 where only the basis counts
-    spans_training : whether the training samples lie in the span of the basis
+    spans_training : whether the basis spans the training samples. It is then stored as (rank, n): each row as a
+        weighted sum of those samples' √weights ∘ x.
     """
 
     weights: Floats

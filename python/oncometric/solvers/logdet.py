@@ -18,8 +18,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from oncometric.learners.pairs import Pairs
 from oncometric.stats.arrays import Floats, Mask, squared_norms
+from oncometric.stats.pairs import Pairs
 
 MAX_STEPS = 200
 MAX_HALVINGS = 40

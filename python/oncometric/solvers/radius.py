@@ -8,10 +8,10 @@ matrix and all other genes through one Laplacian product, which also bound the o
 
 import numpy as np
 
-from oncometric.learners.pairs import Pairs, weighted_gram
 from oncometric.solvers.interior_point import InteriorPoint
 from oncometric.solvers.soft_radius import count_heavy, largest, soften
 from oncometric.stats.arrays import Floats, Ints
+from oncometric.stats.pairs import Pairs, weighted_gram
 
 GAP = 1e-7  # The radius counts as optimal within this share of its proven least.
 SMALLEST_GAP = 1e-14  # Rounding stops the solver here.

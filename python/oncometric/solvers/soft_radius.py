@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from oncometric.learners.pairs import Pairs
 from oncometric.solvers.lbfgs import minimise
 from oncometric.stats.arrays import Floats, Ints
+from oncometric.stats.pairs import Pairs
 
 STAGES = ((16, 25), (64, 25), (256, 30))  # The power of the mean that stands for an extreme, and its steps.
 HEAVY_SHARE = 0.99  # The heavy genes hold this much of the weight.

@@ -8,11 +8,14 @@ from numpy.typing import ArrayLike
 
 from oncometric.stats.arrays import Floats, Ints, Mask
 
+NORMAL_95 = 1.959964  # Standard deviations that hold 95% of a normal distribution.
+
 
 def precision_and_recall(y: Ints, predicted: Ints, n_classes: int) -> tuple[Floats, Floats]:
     """Per class, for each row of `predicted` (..., n). Precision is 0 for a class that is never predicted,
     and both are NaN for one that is never tested."""
-    truth, guesses = y[:, None] == np.arange(n_classes), predicted[..., None] == np.arange(n_classes)
+    truth = y[:, None] == np.arange(n_classes)
+    guesses = predicted[..., None] == np.arange(n_classes)
     hits = np.where(truth.any(axis=0), (truth & guesses).sum(axis=-2), np.nan)
     return hits / np.maximum(guesses.sum(axis=-2), 1), hits / np.maximum(truth.sum(axis=0), 1)
 
@@ -49,7 +52,8 @@ def hand_till_auc(y: Ints, scores: Floats) -> float:
     """The mean, over ordered pairs of classes, of how well the first one's score tells them apart."""
     areas = []
     for first, second in permutations(np.unique(y), 2):
-        own, other = scores[y == first, first], np.sort(scores[y == second, first])
+        own = scores[y == first, first]
+        other = np.sort(scores[y == second, first])
         beaten = (np.searchsorted(other, own, "left") + np.searchsorted(other, own, "right")) / 2
         areas.append(beaten.mean() / len(other))
     return float(np.mean(areas)) if areas else np.nan
@@ -57,7 +61,8 @@ def hand_till_auc(y: Ints, scores: Floats) -> float:
 
 def wilson_interval(share: Floats, n: Floats | Ints) -> tuple[Floats, Floats]:
     """The 95% interval of a share of n independent trials."""
-    z, trials = 1.959964, np.where(n > 0, n, np.nan)
+    z = NORMAL_95
+    trials = np.where(n > 0, n, np.nan)
     middle = share + z**2 / (2 * trials)
     reach = z * np.sqrt(share * (1 - share) / trials + z**2 / (4 * trials**2))
     low, high = ((middle + sign * reach) / (1 + z**2 / trials) for sign in (-1, 1))
@@ -86,7 +91,8 @@ def calibration_error(probability: Floats, right: Floats, bins: int = 10) -> flo
 def association(first: ArrayLike, second: ArrayLike) -> float:
     """Cramér's V with Bergsma's correction: 0 for unrelated groupings, 1 where one implies the other."""
     counts = pd.crosstab(np.asarray(first), np.asarray(second)).to_numpy()
-    n, (rows, columns) = counts.sum(), counts.shape
+    n = counts.sum()
+    rows, columns = counts.shape
     if min(rows, columns) < 2 or max(rows, columns) == n:
         return 0.0
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / n

@@ -28,6 +28,7 @@ from oncometric.schema.predictions import Predictions
 from oncometric.schema.recipe import Recipe
 from oncometric.schema.severity import SeverityScores
 from oncometric.schema.statuses import Status
+from oncometric.stats.arrays import Floats, squared_norms
 from oncometric.store.encoding import Tree, decode, unpacked
 from oncometric.store.layout import Stored, about
 
@@ -93,18 +94,17 @@ def _check_model(data: AnnData, old: Tree, space: Space, classes: pd.Index) -> N
         raise _Changed
     if list(data.var_names) != list(old["input_genes"][space.preprocessing.kept]):
         raise _Changed
-    _check_space(space)
 
 
-def _check_space(space: Space) -> None:
-    """The profiles are centred, and the metric takes them to the points."""
+def _check_space(space: Space, old_points: Floats) -> None:
+    """The profiles are centred, and the metric gives them the lengths of the points that were stored."""
     profiles = space.reference.profiles
-    points = space.reference.points
     preprocessing = space.preprocessing
-    error = space.metric.embed(profiles) - points
+    lengths = squared_norms(old_points)
+    error = squared_norms(space.reference.points) - lengths
     sample_spread = np.hypot(preprocessing.centre.std(), preprocessing.gene_spread)
     agreements = [
-        np.abs(error).max() <= 1e-2 * np.linalg.norm(points, axis=1).max(),
+        np.abs(error).max() <= 1e-6 * lengths.max(),
         np.abs(profiles.mean(axis=0)).max() <= 1e-4 * np.abs(profiles).max(),
         np.isclose(sample_spread, preprocessing.sample_spread, rtol=1e-6, atol=0),
         (preprocessing.spread > 0).all(),
@@ -118,14 +118,17 @@ def _space(preprocessing: Tree, metric: Tree, reference: Tree, vote: Tree, learn
     facts = learned.get("facts", {})
     tree = {
         "preprocessing": preprocessing | {"site": None},
-        "metric": metric,
+        "metric": metric | {"spans_training": False},  # Format 1 has every basis gene by gene.
         "reference": reference,
         "vote": vote | {"mean_size": vote["k"] if vote["rule"] == "local-mean" else LOCAL_MEAN_SIZE},
         "setting": facts.get("gamma", 0.0),
         "converged": learned["converged"],
         "facts": facts,
     }
-    return decode(tree, Space)
+    old = decode(tree, Space)
+    space = replace(old, reference=replace(old.reference, points=old.metric.embed(old.reference.profiles)))
+    _check_space(space, old.reference.points)
+    return space
 
 
 def _severity_model(_data: AnnData, old: Tree) -> SeverityModel:
@@ -133,8 +136,6 @@ def _severity_model(_data: AnnData, old: Tree) -> SeverityModel:
     axes = [fitted["axes"][str(place)] for place in range(len(fitted["axes"]))]
     vote = {"rule": "majority", "k": 1}
     spaces = [_space(axis["preprocessing"], axis["metric"], axis["reference"], vote, fitted) for axis in axes]
-    for space in spaces:
-        _check_space(space)
     scale = decode(fitted | {"spaces": [], "limits": fitted["limits"] | {"separation_p": SEPARATION_P}}, SeverityScale)
     return SeverityModel(
         options=_recipe(old),
