@@ -1,12 +1,14 @@
 #!/usr/bin/env nextflow
 
-include { helpText ; versionText                         } from './workflows/launch/help'
-include { prepareOutdir                                  } from './workflows/launch/outdir'
-include { checkContainer ; checkedParameters ; readPlans } from './workflows/launch/parameters'
-include { ONCOMETRIC                                     } from './workflows/oncometric'
+include { readPlans                          } from './workflows/launch/cohorts'
+include { helpText ; versionText             } from './workflows/launch/help'
+include { prepareOutdir                      } from './workflows/launch/outdir'
+include { checkContainer ; checkedParameters } from './workflows/launch/parameters'
+include { ONCOMETRIC                         } from './workflows/oncometric'
 
 workflow {
-    def parameters = checkedParameters(params)
+    // Nextflow leaves the word 'true' behind after -stub.
+    def parameters = checkedParameters(params, args - 'true')
     if (parameters.help || parameters.version) {
         log.info(parameters.help ? helpText() : versionText())
     }

@@ -23,6 +23,12 @@ def own(kind: str, description: str, **more: Any) -> dict[str, Any]:
     return {"type": kind, "description": description, **more}
 
 
+def bounds(minimum: float | None, maximum: float | None) -> dict[str, Any]:
+    """nf-schema allows only whole bounds beside a type. Under `allOf`, fractions mean the same."""
+    given = {key: bound for key, bound in {"minimum": minimum, "maximum": maximum}.items() if bound is not None}
+    return given if all(isinstance(bound, int) for bound in given.values()) else {"allOf": [given]}
+
+
 def declared(group: type[options.Options], *commands: str) -> Parameters:
     """The parameters that stand for one group of options."""
     parameters = {}
@@ -32,10 +38,10 @@ def declared(group: type[options.Options], *commands: str) -> Parameters:
             "type": TYPES[spec.kind],
             "description": spec.help,
             "default": ",".join(option.default) or None if is_list else option.default,
-            "format": "file-path" if spec.kind is Path else "list" if is_list else None,
+            "format": "file-path" if spec.kind is Path else None,
+            "x-list": is_list or None,
             "x-items" if is_list else "enum": list(spec.choices) or None,
-            "minimum": spec.minimum,
-            "maximum": spec.maximum,
+            **bounds(spec.minimum, spec.maximum),
             "x-commands": list(commands),
         }
         if option.name not in PER_TASK:
@@ -45,7 +51,8 @@ def declared(group: type[options.Options], *commands: str) -> Parameters:
 
 def for_the_query(reading: Parameters) -> Parameters:
     return {
-        f"query_{name}": entry
+        # A launcher may submit every default, and these would then override the plain names.
+        f"query_{name}": {key: value for key, value in entry.items() if key != "default"}
         | {"description": f"As --{name}, for the query.", "x-commands": ["query"], "x-option": name}
         for name, entry in reading.items()
     }
@@ -80,7 +87,7 @@ def groups() -> dict[str, Parameters]:
             "severity_model": own("string", "Score the query against this saved severity model.", format="file-path"),
             "methods": methods,
             "train": own("boolean", "Train a model. Turn off to score severity alone.", default=True),
-            "evaluate": own("boolean", "Cross-validate. By default, whenever the run trains.", default=True),
+            "evaluate": own("boolean", "Cross-validate. By default, whenever the run trains."),
         },
         "Reading": {name: entry for name, entry in reading.items() if name != "samples"},
         "Preprocessing": declared(options.PreprocessOptions, "preprocess", "severity", "evaluate"),
@@ -88,7 +95,12 @@ def groups() -> dict[str, Parameters]:
         "Classifying": declared(options.ClassifyOptions, "classify"),
         "Reading the query": for_the_query(reading),
         "Severity": severity,
-        "Evaluation": evaluation,
+        "Evaluation": evaluation
+        | {
+            "split_megabytes": own(
+                "number", "Evaluate a cohort of this size as a task per repeat.", default=20, minimum=0
+            )
+        },
     }
 
 
@@ -99,6 +111,7 @@ def schema() -> dict[str, Any]:
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$id": "nextflow_schema.json",
         "title": "oncometric pipeline parameters",
         "description": "Written by scripts/write_schema.py.",
         "type": "object",

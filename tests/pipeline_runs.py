@@ -1,5 +1,6 @@
 """Run the real Nextflow and the real commands, and read what they wrote."""
 
+import json
 import os
 import re
 import shutil
@@ -23,6 +24,8 @@ IMAGE = f"localhost/oncometric:{__version__}"
 INSTALLED = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 PIPELINE = ["main.nf", "nextflow.config", "nextflow_schema.json", "environment.yml"]
 PIPELINE += ["bin", "conf", "modules", "workflows", "python/oncometric"]
+SCHEMA = json.loads((ROOT / "nextflow_schema.json").read_text())
+PARAMETERS = {name: spec for group in SCHEMA["$defs"].values() for name, spec in group["properties"].items()}
 
 
 def read(path):
@@ -111,12 +114,12 @@ def copy_pipeline(folder):
     return folder
 
 
-def write_cohort(folder, labels=("A", "B"), seed=0):
+def write_cohort(folder, labels=("A", "B"), seed=0, noise=0.3):
     """Write a small, separable cohort and two new samples. Return the parameters that name them."""
     folder.mkdir(parents=True, exist_ok=True)
     centres = np.random.default_rng(0).normal(8, 2, (len(labels), 50))
     classes = [*np.repeat(range(len(labels)), 8), 0, 1]
-    values = centres[classes] + np.random.default_rng(seed + 1).normal(0, 0.3, (len(classes), 50))
+    values = centres[classes] + np.random.default_rng(seed + 1).normal(0, noise, (len(classes), 50))
     ids = [f"{number:03}" for number in range(len(classes))]
     matrix = pd.DataFrame(values.T, [f"G{number}" for number in range(50)], ids).rename_axis("gene")
     matrix[ids[:-2]].to_csv(folder / "expression.tsv", sep="\t")
@@ -124,6 +127,18 @@ def write_cohort(folder, labels=("A", "B"), seed=0):
     sheet = pd.DataFrame({"sample": ids, "label": np.take(labels, classes)})
     sheet[:-2].to_csv(folder / "samples.tsv", sep="\t", index=False)
     return [word for name in ("expression", "samples", "query") for word in (f"--{name}", folder / f"{name}.tsv")]
+
+
+def write_sample_folders(query, folder, names):
+    """Write each sample of a matrix as NAME/abundance.tsv, where only the folder says whose it is."""
+    matrix = read(query)
+    for name, column in zip(names, matrix.columns[1:], strict=True):
+        (folder / name).mkdir()
+        matrix[["gene", column]].to_csv(folder / name / "abundance.tsv", sep="\t", index=False, header=False)
+
+
+def calls(run, folder="cohort/kitml-pooled"):
+    return read(run.results / folder / "predictions.tsv").set_index("sample")["predicted"].to_dict()
 
 
 def assert_same_table(first, second, ignoring=()):

@@ -64,14 +64,11 @@ def test_python_gives_the_same_calls(example, method):
     assert classifier.predict_proba(new).max(axis=1) == pytest.approx(calls["probability"], abs=1e-3)
 
 
-def test_the_fanned_out_evaluation_is_the_single_commands(example, tmp_path):
-    assert example.tasks["name"].str.startswith("EVALUATE").sum() == 5 * 2
-    settings = ("--methods", ",".join(METHODS), "--folds=5", "--repeats=2", "--name=leukaemia")
-    oncometric("evaluate", *COHORT, *settings, "--outdir", tmp_path)
-    merged = example.results / "leukaemia/evaluation"
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(path.name for path in merged.iterdir())
-    for table in tmp_path.glob("*.tsv"):
-        assert_same_table(table, merged / table.name, ignoring=["seconds"])
+def test_a_small_cohort_is_evaluated_in_one_task(example):
+    assert [name for name in example.executed if name.startswith(("EVALUATE", "MERGE"))] == ["EVALUATE (leukaemia)"]
+    metrics = read(example.results / "leukaemia/evaluation/metrics.tsv").set_index("method")
+    assert list(metrics.index) == [*METHODS, "euclidean", "logistic"]
+    assert metrics.loc["kitml-pooled", "accuracy"] > metrics.loc["euclidean", "accuracy"]
 
 
 def test_resume_executes_nothing_and_sets_every_earlier_result_aside(example, tmp_path):

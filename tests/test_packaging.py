@@ -1,6 +1,5 @@
 """The files that repeat a fact of the package agree with it, and the package installs."""
 
-import json
 import re
 import runpy
 import shutil
@@ -15,10 +14,8 @@ from packaging.utils import canonicalize_name
 
 from oncometric import __version__
 from oncometric.cli import main
-from pipeline_runs import LEUKAEMIA, ROOT, read
+from pipeline_runs import LEUKAEMIA, PARAMETERS, ROOT, SCHEMA, read
 
-SCHEMA = json.loads((ROOT / "nextflow_schema.json").read_text())
-PARAMETERS = {name: spec for group in SCHEMA["$defs"].values() for name, spec in group["properties"].items()}
 DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 # The modules name the files. The workflow takes these options from --methods, --repeats and --id.
 SET_BY_THE_PIPELINE = {"output", "outdir", "gene_table", "model", "results", "expression"}
@@ -51,6 +48,10 @@ def test_every_command_has_a_described_and_tested_module(command):
     module = ROOT / "modules" / command
     source, described = (module / "main.nf").read_text(), yaml.safe_load((module / "meta.yml").read_text())
     assert list(described["output"]) == re.findall(r"emit: (\w+)", source)
+    # The pipeline learns from meta.yml which files a step will publish.
+    files = [name for output, [shape] in described["output"].items() if output != "versions" for name in shape[1]]
+    declared = re.findall(r'path\("\$\{.*?\}/(.*)"\), emit', source)
+    assert [name.split("/")[-1] for name in files] == declared
     assert [name for item in described["input"][0] for name in item] == ["meta", *re.findall(r"path\((\w+),", source)]
     assert f"--require-version {__version__}" in source
     assert not re.search(r"params\.|publishDir|^include", source, re.MULTILINE)
@@ -58,7 +59,7 @@ def test_every_command_has_a_described_and_tested_module(command):
 
 
 def test_all_versions_agree():
-    mention = r"(?:oncometric[:-]|--require-version |\bversion +=  *'|\"@TOOL_VERSION@\">)(\d+\.\d+\.\d+)"
+    mention = r"(?:oncometric(?:: ?|-)|--require-version |\bversion +=  *'|\"@TOOL_VERSION@\">)(\d+\.\d+\.\d+)"
     required = ["nextflow.config", "nextflow_schema.json", "galaxy/macros.xml", "modules/*/main.nf", "conf/sites/*"]
     for pattern in [*required, "README.md", "docs/*.md"]:
         found = {version for path in ROOT.glob(pattern) for version in re.findall(mention, path.read_text())}

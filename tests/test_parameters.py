@@ -1,11 +1,9 @@
 """What happens before the first task."""
 
-import json
-
 import pytest
 
 from oncometric import __version__
-from pipeline_runs import DEFAULT, ROOT, STRICT, on_both_engines, write_cohort
+from pipeline_runs import DEFAULT, PARAMETERS, ROOT, STRICT, on_both_engines, write_cohort
 
 
 def assert_refused(run, *messages):
@@ -16,8 +14,7 @@ def assert_refused(run, *messages):
 
 def test_help_lists_every_parameter_and_writes_nothing(tmp_path):
     run = DEFAULT.run(tmp_path, "--help").succeeded()
-    groups = json.loads((ROOT / "nextflow_schema.json").read_text())["$defs"].values()
-    assert all(f"--{name} " in run.output for group in groups for name in group["properties"])
+    assert [name for name in PARAMETERS if f"--{name} " not in run.output] == []
     assert "WARN" not in run.output
     assert not run.results.exists()
 
@@ -29,10 +26,15 @@ def test_version(tmp_path):
 @on_both_engines
 def test_every_faulty_parameter_is_named_at_once(nextflow, tmp_path):
     (tmp_path / "$1.tsv").touch()
+    (tmp_path / "params.yml").write_text("querry: a.tsv\ncoverage: 0.2\n")
     faults = "--expresion a.tsv --folds 2.5 --methods kitml,mmd --query none*.tsv --top-genes -3 --evaluate no"
+    faults += " -params-file params.yml --min-gene-coverige 1"
     assert_refused(
         nextflow.run(tmp_path, *faults.split(), "--samples", "absent.tsv", "--gene_map", "$1.tsv", "--model", "."),
         "--expresion is not a parameter. Did you mean --expression?",
+        "--querry is not a parameter",
+        "--min_gene_coverige is not a parameter",
+        "--coverage must be at least 0.5",
         "--folds must be a whole number, not '2.5'",
         "not 'mmd'. Did you mean mdm?",
         "none*.tsv, which matches no file",
@@ -45,9 +47,9 @@ def test_every_faulty_parameter_is_named_at_once(nextflow, tmp_path):
 
 
 @on_both_engines
-def test_a_parameter_without_its_value_is_not_the_text_true(nextflow, tmp_path):
-    run = nextflow.run(tmp_path, *write_cohort(tmp_path), "--negative", "--positive", "B")
-    assert_refused(run, "--negative needs a value")
+def test_what_nextflow_would_lose_from_the_command_line_is_refused(nextflow, tmp_path):
+    run = nextflow.run(tmp_path, *write_cohort(tmp_path), "second.tsv", "--negative", "--samples", "samples.tsv")
+    assert_refused(run, "--negative needs a value", "--samples is given twice", "No parameter takes 'second.tsv'")
 
 
 def test_every_faulty_row_is_named_at_once(tmp_path):

@@ -9,15 +9,24 @@ import sys
 import pytest
 
 from oncometric import __version__
-from pipeline_runs import DEFAULT, INSTALLED, ROOT, STRICT, copy_pipeline, on_both_engines, read, write_cohort
+from pipeline_runs import (
+    DEFAULT,
+    INSTALLED,
+    ROOT,
+    STRICT,
+    assert_same_table,
+    calls,
+    copy_pipeline,
+    on_both_engines,
+    oncometric,
+    read,
+    write_cohort,
+    write_sample_folders,
+)
 
 NO_EVALUATION = ("--evaluate", "false")
 STEPS = ["CLASSIFY (cohort kitml-pooled)", "IMPORT (cohort)", "PREPROCESS (cohort)"]
 STEPS += ["REPORT (cohort)", "TRAIN (cohort kitml-pooled)"]
-
-
-def calls(run, folder="cohort/kitml-pooled"):
-    return read(run.results / folder / "predictions.tsv").set_index("sample")["predicted"].to_dict()
 
 
 @on_both_engines
@@ -27,11 +36,7 @@ def test_users_text_stays_text(nextflow, tmp_path):
     write_cohort(folder, labels)
     for name in ("expression", "samples"):
         (folder / f"{name}.tsv").rename(folder / f"-it's {name}.tsv")
-    for sample, column in zip(["P 1", "P'2"], ["024", "025"], strict=True):
-        (tmp_path / sample).mkdir()
-        read(folder / "query.tsv")[["gene", column]].to_csv(
-            tmp_path / sample / "abundance.tsv", sep="\t", index=False, header=False
-        )
+    write_sample_folders(folder / "query.tsv", tmp_path, ["P 1", "P'2"])
     run = nextflow.run(
         tmp_path,
         *("--expression", folder / "-it's expression.tsv", "--samples", folder / "-it's samples.tsv"),
@@ -68,14 +73,28 @@ def test_one_bad_cohort_costs_the_others_nothing(tmp_path):
     assert set(read(run.results / "comparison/cohorts.tsv")["cohort"]) == {"one", "two"}
 
 
+def test_an_evaluation_that_is_split_into_tasks_is_the_single_commands(tmp_path):
+    cohort = write_cohort(tmp_path, noise=3)[:4]
+    settings = ("--methods", "kitml-pooled,pca", "--baselines", "euclidean", "--folds", 3, "--repeats", 2)
+    run = STRICT.run(tmp_path, *cohort, *settings, "--train", "false", "--evaluate", "true", "--split_megabytes", 0)
+    assert {"EVALUATE (cohort 1)", "EVALUATE (cohort 2)"} < set(run.succeeded().executed)
+    single, merged = tmp_path / "single", run.results / "cohort/evaluation"
+    oncometric("evaluate", *cohort[1:], *settings, "--outdir", single)
+    assert sorted(path.name for path in single.iterdir()) == sorted(path.name for path in merged.iterdir())
+    for table in single.glob("*.tsv"):
+        assert_same_table(table, merged / table.name, ignoring=["seconds"])
+
+
 @on_both_engines
 def test_a_killed_task_is_retried_with_more_within_the_limits(nextflow, tmp_path):
     config = """process {
         resourceLimits = [memory: 3.GB]
         withName: ONCOMETRIC_TRAIN { beforeScript = { task.attempt < 3 ? 'exit 137' : '' } }
-        withName: ONCOMETRIC_EVALUATE { beforeScript = { task.tag.contains('logistic') ? 'exit 137' : '' } }
+        withName: ONCOMETRIC_EVALUATE { beforeScript = { task.tag.endsWith('2') ? 'exit 137' : '' } }
     }"""
-    run = nextflow.run(tmp_path, "-stub", *write_cohort(tmp_path), "--repeats", 1, config=config)
+    run = nextflow.run(
+        tmp_path, "-stub", *write_cohort(tmp_path), "--repeats", 2, "--split_megabytes", 0, config=config
+    )
     train = run.tasks[run.tasks["name"].str.startswith("TRAIN")]
     assert list(train["memory"]) == ["1 GB", "2 GB", "3 GB"]
     assert [time.split("h")[0] for time in train["time"]] == ["2", "4", "8"]
@@ -196,5 +215,5 @@ def test_it_runs_from_a_git_url_in_an_empty_folder(tmp_path):
 
 
 def test_every_step_has_a_stub(tmp_path):
-    run = STRICT.run(tmp_path, "-profile", "test", "-stub", "--evaluate", "true", "--repeats", 1).succeeded()
+    run = STRICT.run(tmp_path, "-profile", "test", "-stub", "--evaluate", "true", "--split_megabytes", 0).succeeded()
     assert set(run.tasks["name"].str.split().str[0].str.lower()) == {path.name for path in ROOT.glob("modules/*")}

@@ -11,16 +11,22 @@ process ONCOMETRIC_COMPARE {
     output:
     tuple val(meta), path("${task.ext.outdir}/comparison.tsv"), emit: comparison
     tuple val(meta), path("${task.ext.outdir}/cohorts.tsv"), emit: cohorts
+    path 'versions.yml', emit: versions
 
     script:
     """
-    oncometric compare ${results} \\
+    oncometric compare \\
+        ${results} \\
         --outdir ${task.ext.outdir} \\
-        --threads ${task.cpus} --require-version 0.1.0 ${task.ext.args ?: ''}
+        --threads ${task.cpus} \\
+        --require-version 0.1.0 \\
+        ${task.ext.args ?: ''}
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     """
 
     stub:
     """
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch comparison.tsv cohorts.tsv
     """

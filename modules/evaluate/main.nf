@@ -6,7 +6,7 @@ process ONCOMETRIC_EVALUATE {
     ext outdir: '.', data: { [expression] }
 
     input:
-    tuple val(meta), path(expression, stageAs: 'input/*'), path(samples, stageAs: 'samples/*')
+    tuple val(meta), path(expression, stageAs: 'input/*'), path(samples, stageAs: 'samples*/*')
 
     output:
     tuple val(meta), path("${task.ext.outdir}/metrics.tsv"), emit: metrics
@@ -17,20 +17,27 @@ process ONCOMETRIC_EVALUATE {
     tuple val(meta), path("${task.ext.outdir}/held_out.tsv"), emit: held_out
     tuple val(meta), path("${task.ext.outdir}/batches.tsv"), emit: batches, optional: true
     tuple val(meta), path("${task.ext.outdir}/evaluation.h5ad"), emit: h5ad
+    path 'versions.yml', emit: versions
 
     script:
     """
     cat > options.json <<'JSON'
     ${groovy.json.JsonOutput.toJson(meta.options ?: [:])}
     JSON
-    oncometric evaluate ${expression} \\
-        ${samples ? "--samples ${samples}" : ''} \\
+    oncometric evaluate \\
+        ${expression} \\
+        ${[samples].flatten().collect { sheet -> "--samples ${sheet}" }.join(' ')} \\
         --outdir ${task.ext.outdir} \\
-        --threads ${task.cpus} --require-version 0.1.0 --options options.json ${task.ext.args ?: ''}
+        --options options.json \\
+        --threads ${task.cpus} \\
+        --require-version 0.1.0 \\
+        ${task.ext.args ?: ''}
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     """
 
     stub:
     """
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch metrics.tsv classes.tsv confusion.tsv neighbour_counts.tsv always_wrong.tsv held_out.tsv batches.tsv evaluation.h5ad
     """

@@ -6,30 +6,42 @@ process ONCOMETRIC_IMPORT {
     ext outdir: '.', data: { [model, expression] }
 
     input:
-    tuple val(meta), path(expression, stageAs: 'input*/*'), path(samples, stageAs: 'samples/*'), path(gene_map, stageAs: 'gene_map/*'), path(model, stageAs: 'model/*')
+    tuple val(meta), path(expression, stageAs: 'input*/*'), path(samples, stageAs: 'samples*/*'), path(gene_map, stageAs: 'gene_map/*'), path(model, stageAs: 'model/*')
 
     output:
     tuple val(meta), path("${task.ext.outdir}/cohort.h5ad"), emit: cohort
+    path 'versions.yml', emit: versions
 
     script:
-    // Staging drops a file's folder, which names the sample in S1/quant.sf. A link to '.' puts it back.
-    def paths = [expression].flatten().collect { staged -> staged.toString().replace('/', "/${staged.toRealPath().parent.name}/") }
+    // Staging drops the folder that names the sample in S7/quant.sf. A link to '.' puts it back.
+    def paths = [expression].flatten().withIndex().collect { staged, index ->
+        def source = staged.toRealPath()
+        def downloaded = source.toString().contains("/stage-${workflow.sessionId}/")
+        def folder = meta.folders?.get(index) ?: (downloaded ? meta.id : source.parent.name)
+        staged.toString().replace('/', "/${folder}/")
+    }
     """
     cat > options.json <<'JSON'
     ${groovy.json.JsonOutput.toJson(meta.options ?: [:])}
     JSON
     files=(${paths.collect { path -> "'" + path.replace("'", "'\\''") + "'" }.join(' ')})
     for file in "\${files[@]}"; do [ -e "\$file" ] || ln -s . "\${file%/*}"; done
-    oncometric import "\${files[@]}" \\
-        ${samples ? "--samples ${samples}" : ''} \\
+    oncometric import \\
+        "\${files[@]}" \\
+        ${[samples].flatten().collect { sheet -> "--samples ${sheet}" }.join(' ')} \\
         ${gene_map ? "--gene-map ${gene_map}" : ''} \\
         ${model ? "--model ${model}" : ''} \\
         --output ${task.ext.outdir}/cohort.h5ad \\
-        --threads ${task.cpus} --require-version 0.1.0 --options options.json ${task.ext.args ?: ''}
+        --options options.json \\
+        --threads ${task.cpus} \\
+        --require-version 0.1.0 \\
+        ${task.ext.args ?: ''}
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     """
 
     stub:
     """
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch cohort.h5ad
     """

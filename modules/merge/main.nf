@@ -17,16 +17,22 @@ process ONCOMETRIC_MERGE {
     tuple val(meta), path("${task.ext.outdir}/held_out.tsv"), emit: held_out
     tuple val(meta), path("${task.ext.outdir}/batches.tsv"), emit: batches, optional: true
     tuple val(meta), path("${task.ext.outdir}/evaluation.h5ad"), emit: h5ad
+    path 'versions.yml', emit: versions
 
     script:
     """
-    oncometric merge ${results} \\
+    oncometric merge \\
+        ${results} \\
         --outdir ${task.ext.outdir} \\
-        --threads ${task.cpus} --require-version 0.1.0 ${task.ext.args ?: ''}
+        --threads ${task.cpus} \\
+        --require-version 0.1.0 \\
+        ${task.ext.args ?: ''}
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     """
 
     stub:
     """
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch metrics.tsv classes.tsv confusion.tsv neighbour_counts.tsv always_wrong.tsv held_out.tsv batches.tsv evaluation.h5ad
     """

@@ -6,24 +6,31 @@ process ONCOMETRIC_PREPROCESS {
     ext outdir: '.', data: { [expression] }
 
     input:
-    tuple val(meta), path(expression, stageAs: 'input/*'), path(samples, stageAs: 'samples/*')
+    tuple val(meta), path(expression, stageAs: 'input/*'), path(samples, stageAs: 'samples*/*')
 
     output:
     tuple val(meta), path("${task.ext.outdir}/prepared.h5ad"), emit: prepared
+    path 'versions.yml', emit: versions
 
     script:
     """
     cat > options.json <<'JSON'
     ${groovy.json.JsonOutput.toJson(meta.options ?: [:])}
     JSON
-    oncometric preprocess ${expression} \\
-        ${samples ? "--samples ${samples}" : ''} \\
+    oncometric preprocess \\
+        ${expression} \\
+        ${[samples].flatten().collect { sheet -> "--samples ${sheet}" }.join(' ')} \\
         --output ${task.ext.outdir}/prepared.h5ad \\
-        --threads ${task.cpus} --require-version 0.1.0 --options options.json ${task.ext.args ?: ''}
+        --options options.json \\
+        --threads ${task.cpus} \\
+        --require-version 0.1.0 \\
+        ${task.ext.args ?: ''}
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     """
 
     stub:
     """
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch prepared.h5ad
     """

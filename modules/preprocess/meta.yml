@@ -1,14 +1,12 @@
 name: oncometric_preprocess
 description: Log-transform, filter and normalize a cohort.
-keywords:
-  - gene expression
-  - metric learning
-  - preprocess
+keywords: [gene expression, metric learning, preprocess]
+authors: [The oncometric authors]
 tools:
   - oncometric:
       description: Cancer diagnosis from gene expression, by learned distances between patients.
-      licence:
-        - MIT
+      doi: 10.1145/2789212 # The paper that describes its method
+      licence: [MIT]
 input:
   - - meta:
         type: map
@@ -18,12 +16,14 @@ input:
         description: One matrix, or an earlier step's .h5ad.
     - samples:
         type: file
-        description: Sample sheet or CLS file, or [].
+        description: Sample sheets or a CLS file, or [].
 output:
   prepared:
-    - - meta:
-          type: map
-          description: As given.
+    - - meta: {type: map, description: As given.}
       - prepared.h5ad:
           type: file
           description: The processed values, with the imported ones and the options.
+  versions:
+    - versions.yml:
+        type: file
+        description: The version of oncometric.

@@ -11,18 +11,24 @@ process ONCOMETRIC_REPORT {
     output:
     tuple val(meta), path("${task.ext.outdir}/report.html"), emit: html
     tuple val(meta), path("${task.ext.outdir}/report.xlsx"), emit: workbook
-    tuple val(meta), path('**report_cards/*.html'), emit: cards, optional: true
-    tuple val(meta), path('**report_multiqc/*_mqc.json'), emit: multiqc, optional: true
+    tuple val(meta), path("${java.nio.file.Path.of(task.ext.outdir, 'report_cards').normalize()}/*.html"), emit: cards, optional: true
+    tuple val(meta), path("${java.nio.file.Path.of(task.ext.outdir, 'report_multiqc').normalize()}/*_mqc.json"), emit: multiqc, optional: true
+    path 'versions.yml', emit: versions
 
     script:
     """
-    oncometric report ${results} \\
+    oncometric report \\
+        ${results} \\
         --output ${task.ext.outdir}/report.html \\
-        --threads ${task.cpus} --require-version 0.1.0 ${task.ext.args ?: ''}
+        --threads ${task.cpus} \\
+        --require-version 0.1.0 \\
+        ${task.ext.args ?: ''}
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     """
 
     stub:
     """
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     mkdir report_cards report_multiqc
     touch report.html report.xlsx report_cards/stub.html report_multiqc/stub_mqc.json

@@ -6,7 +6,7 @@ process ONCOMETRIC_SEVERITY {
     ext outdir: '.', data: { [model, expression] }
 
     input:
-    tuple val(meta), path(expression, stageAs: 'input/*'), path(samples, stageAs: 'samples/*'), path(model, stageAs: 'model/*')
+    tuple val(meta), path(expression, stageAs: 'input/*'), path(samples, stageAs: 'samples*/*'), path(model, stageAs: 'model/*')
 
     output:
     tuple val(meta), path("${task.ext.outdir}/severity_groups.tsv"), emit: groups
@@ -14,21 +14,28 @@ process ONCOMETRIC_SEVERITY {
     tuple val(meta), path("${task.ext.outdir}/severity_tests.tsv"), emit: tests
     tuple val(meta), path("${task.ext.outdir}/severity.h5ad"), emit: h5ad
     tuple val(meta), path("${task.ext.outdir}/severity_model.h5ad"), emit: model, optional: true
+    path 'versions.yml', emit: versions
 
     script:
     """
     cat > options.json <<'JSON'
     ${groovy.json.JsonOutput.toJson(meta.options ?: [:])}
     JSON
-    oncometric severity ${expression} \\
-        ${samples ? "--samples ${samples}" : ''} \\
+    oncometric severity \\
+        ${expression} \\
+        ${[samples].flatten().collect { sheet -> "--samples ${sheet}" }.join(' ')} \\
         ${model ? "--model ${model}" : ''} \\
         --outdir ${task.ext.outdir} \\
-        --threads ${task.cpus} --require-version 0.1.0 --options options.json ${task.ext.args ?: ''}
+        --options options.json \\
+        --threads ${task.cpus} \\
+        --require-version 0.1.0 \\
+        ${task.ext.args ?: ''}
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     """
 
     stub:
     """
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch severity_groups.tsv severity_samples.tsv severity_tests.tsv severity.h5ad severity_model.h5ad
     """

@@ -1,14 +1,12 @@
 name: oncometric_severity
 description: Score groups between a negative and a positive control.
-keywords:
-  - gene expression
-  - metric learning
-  - severity
+keywords: [gene expression, metric learning, severity]
+authors: [The oncometric authors]
 tools:
   - oncometric:
       description: Cancer diagnosis from gene expression, by learned distances between patients.
-      licence:
-        - MIT
+      doi: 10.1145/2789212 # The paper that describes its method
+      licence: [MIT]
 input:
   - - meta:
         type: map
@@ -18,43 +16,37 @@ input:
         description: One matrix, or an earlier step's .h5ad.
     - samples:
         type: file
-        description: Sample sheet or CLS file, or [].
+        description: Sample sheets or a CLS file, or [].
     - model:
         type: file
         description: A saved severity model to score against, or [] to use the cohort's controls.
 output:
   groups:
-    - - meta:
-          type: map
-          description: As given.
+    - - meta: {type: map, description: As given.}
       - severity_groups.tsv:
           type: file
           description: The score of each group.
   samples:
-    - - meta:
-          type: map
-          description: As given.
+    - - meta: {type: map, description: As given.}
       - severity_samples.tsv:
           type: file
           description: The score of each sample.
   tests:
-    - - meta:
-          type: map
-          description: As given.
+    - - meta: {type: map, description: As given.}
       - severity_tests.tsv:
           type: file
           description: Tests between the groups.
   h5ad:
-    - - meta:
-          type: map
-          description: As given.
+    - - meta: {type: map, description: As given.}
       - severity.h5ad:
           type: file
           description: All of these, for ONCOMETRIC_REPORT.
   model:
-    - - meta:
-          type: map
-          description: As given.
+    - - meta: {type: map, description: As given.}
       - severity_model.h5ad:
           type: file
           description: The model, unless one was given.
+  versions:
+    - versions.yml:
+        type: file
+        description: The version of oncometric.

@@ -6,25 +6,33 @@ process ONCOMETRIC_TRAIN {
     ext outdir: '.', data: { [expression] }
 
     input:
-    tuple val(meta), path(expression, stageAs: 'input/*'), path(samples, stageAs: 'samples/*')
+    tuple val(meta), path(expression, stageAs: 'input/*'), path(samples, stageAs: 'samples*/*')
 
     output:
     tuple val(meta), path("${task.ext.outdir}/model.h5ad"), emit: model
     tuple val(meta), path("${task.ext.outdir}/genes.tsv"), emit: genes
+    path 'versions.yml', emit: versions
 
     script:
     """
     cat > options.json <<'JSON'
     ${groovy.json.JsonOutput.toJson(meta.options ?: [:])}
     JSON
-    oncometric train ${expression} \\
-        ${samples ? "--samples ${samples}" : ''} \\
-        --output ${task.ext.outdir}/model.h5ad --gene-table ${task.ext.outdir}/genes.tsv \\
-        --threads ${task.cpus} --require-version 0.1.0 --options options.json ${task.ext.args ?: ''}
+    oncometric train \\
+        ${expression} \\
+        ${[samples].flatten().collect { sheet -> "--samples ${sheet}" }.join(' ')} \\
+        --output ${task.ext.outdir}/model.h5ad \\
+        --gene-table ${task.ext.outdir}/genes.tsv \\
+        --options options.json \\
+        --threads ${task.cpus} \\
+        --require-version 0.1.0 \\
+        ${task.ext.args ?: ''}
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     """
 
     stub:
     """
+    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch model.h5ad genes.tsv
     """

@@ -1,14 +1,12 @@
 name: oncometric_train
 description: Learn a metric from a labelled cohort.
-keywords:
-  - gene expression
-  - metric learning
-  - train
+keywords: [gene expression, metric learning, train]
+authors: [The oncometric authors]
 tools:
   - oncometric:
       description: Cancer diagnosis from gene expression, by learned distances between patients.
-      licence:
-        - MIT
+      doi: 10.1145/2789212 # The paper that describes its method
+      licence: [MIT]
 input:
   - - meta:
         type: map
@@ -18,19 +16,19 @@ input:
         description: One matrix, or an earlier step's .h5ad.
     - samples:
         type: file
-        description: Sample sheet or CLS file, or [].
+        description: Sample sheets or a CLS file, or [].
 output:
   model:
-    - - meta:
-          type: map
-          description: As given.
+    - - meta: {type: map, description: As given.}
       - model.h5ad:
           type: file
           description: The model. It holds the training samples' profiles.
   genes:
-    - - meta:
-          type: map
-          description: As given.
+    - - meta: {type: map, description: As given.}
       - genes.tsv:
           type: file
           description: Genes, ranked by their part in the metric.
+  versions:
+    - versions.yml:
+        type: file
+        description: The version of oncometric.

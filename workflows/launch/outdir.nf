@@ -3,7 +3,8 @@
 // Before its first task, a run checks that the paths it will write are free, and lists them in
 // pipeline_info/outputs.txt. So even after a kill, the next run knows which files are results, and moves them aside.
 
-include { stopOn } from '../oncometric/schema'
+include { plannedSteps } from '../oncometric/plan'
+include { stopOn       } from '../oncometric/schema'
 
 def prepareOutdir(outdir, plans, container) {
     def reserved = plans.findAll { plan -> plan.id.toLowerCase() in ['comparison', 'earlier_runs', 'pipeline_info'] }
@@ -11,9 +12,9 @@ def prepareOutdir(outdir, plans, container) {
 
     def listing = outdir.resolve('pipeline_info/outputs.txt')
     def inputs = plans.collectMany { plan -> plan.given.values().flatten() }.findAll { value -> value instanceof Path }
-    def inUse = inputs.collect { input -> input.toRealPath() }.toSet()
+    def inUse = inputs.collect { input -> location(input) }.toSet()
     // An earlier result that this run reads, such as a model, stays where it is.
-    def (kept, stale) = present(outdir, listing.exists() ? listing.readLines() : []).split { name -> outdir.resolve(name).toRealPath() in inUse }
+    def (kept, stale) = present(outdir, listing.exists() ? listing.readLines() : []).split { name -> location(outdir.resolve(name)) in inUse }
 
     def outputs = outputPaths(plans)
     stopOn((present(outdir, outputs) - stale).collect { name -> "This run would overwrite ${outdir.resolve(name).toUriString()}. Move it, or choose another --outdir." })
@@ -27,25 +28,26 @@ def prepareOutdir(outdir, plans, container) {
     outdir.resolve('pipeline_info/versions.json').text = asJson(versions(container))
 }
 
-// Everything that conf/publish.config will copy for these cohorts. A path may end in a pattern.
+// One name for a file, however it is reached. Only local files have links to follow.
+def location(path) {
+    return (path.scheme == 'file' ? path.toRealPath() : path).toUriString()
+}
+
+// Everything that conf/publish.config may copy for these cohorts. A path may end in a pattern.
 def outputPaths(plans) {
-    def comparison = plans.count { plan -> plan.evaluated } > 1 ? ['comparison/{comparison,cohorts}.tsv'] : []
-    return ['pipeline_info/{parameters.json,versions.json,timeline.html}'] + comparison + plans.collectMany { plan ->
-        def classified = (plan.query ? plan.trained : []) + (plan.model ? ['saved-model'] : [])
-        def scored = plan.scored + (plan.severity_model ? ['saved-severity-model'] : [])
-        def paths = [
-            'report.{html,xlsx}',
-            'report_multiqc/*_mqc.json',
-            classified ? 'report_cards/*.html' : [],
-            plan.expression ? 'data/cohort.h5ad' : [],
-            plan.trained ? 'data/prepared.h5ad' : [],
-            plan.trained.collect { method -> "${method}/{model.h5ad,genes.tsv}" },
-            classified.collect { method -> "${method}/{predictions.tsv,neighbours.tsv,explanations.tsv,predictions.h5ad}" },
-            scored.collect { method -> "${method}/severity{_groups.tsv,_samples.tsv,_tests.tsv,.h5ad,_model.h5ad}" },
-            plan.evaluated ? ['evaluation/{metrics,classes,confusion,neighbour_counts,always_wrong,held_out,batches}.tsv', 'evaluation/evaluation.h5ad'] : [],
-        ]
-        paths.flatten().collect { path -> "${plan.id}/${path}" }
+    def steps = plans.collectMany { plan -> plannedSteps(plan) }
+    if (plans.count { plan -> plan.evaluated } > 1) {
+        steps << [module: 'compare', folder: 'comparison']
     }
+    def outputs = steps.collect { step -> step.module }.unique().collectEntries { module -> [module, outputsOf(module)] }
+    def results = steps.collectMany { step -> outputs[step.module].collect { name -> "${step.folder}/${name}".toString() } }
+    return ['pipeline_info/{parameters.json,versions.json,timeline.html}'] + results
+}
+
+// The names in a module's meta.yml, where each result is described as [meta, file].
+def outputsOf(module) {
+    def described = new org.yaml.snakeyaml.Yaml().load(moduleDir.resolve("../../modules/${module}/meta.yml").text)
+    return described.output.findAll { name, _shape -> name != 'versions' }.collect { _name, shape -> shape[0][1].keySet()[0] }
 }
 
 // The files that match these paths, relative to outdir, whose own name is never read as a pattern.
@@ -53,7 +55,7 @@ def present(outdir, paths) {
     def names = paths.collectMany { path ->
         def folder = path.take(path.lastIndexOf('/'))
         def pattern = java.nio.file.FileSystems.getDefault().getPathMatcher('glob:' + path.drop(folder.size() + 1))
-        def siblings = outdir.resolve(folder).exists() ? outdir.resolve(folder).listFiles().collect { sibling -> sibling.name } : []
+        def siblings = outdir.resolve(folder).exists() ? outdir.resolve(folder).list().toList() : []
         siblings.findAll { name -> pattern.matches(java.nio.file.Path.of(name)) }.collect { name -> "${folder}/${name}".toString() }
     }
     return names.unique()
@@ -72,7 +74,7 @@ def setAside(outdir, names) {
 }
 
 def removeIfEmpty(folder, outdir) {
-    if (folder != outdir && folder.exists() && !folder.listFiles()) {
+    if (folder != outdir && folder.exists() && !folder.list()) {
         folder.delete()
         removeIfEmpty(folder.parent, outdir)
     }
@@ -84,7 +86,8 @@ def versions(container) {
         commit: workflow.commitId,
         nextflow: workflow.nextflow.version.toString(),
         profile: workflow.profile,
-        container: workflow.containerEngine ? container : null,
+        // Cloud executors use the image without naming an engine.
+        container: workflow.containerEngine || workflow.workDir.scheme != 'file' ? container : null,
         command: workflow.commandLine,
         started: workflow.start.toString(),
     ]

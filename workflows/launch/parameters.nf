@@ -1,67 +1,67 @@
-// Turns the command line and the --input sheet into plans, or stops the run with every fault found.
+// Reads the parameters as the user meant them, or stops the run with every fault found.
 
-include { contradictions ; planCohort                       } from '../oncometric/plan'
-include { cohortSchema ; convertAll ; schemaGroups ; stopOn } from '../oncometric/schema'
+include { cohortSchema ; convertAll ; editDistance ; nearest ; schemaGroups ; stopOn } from '../oncometric/schema'
 
-def checkedParameters(given) {
+def checkedParameters(given, strayWords) {
     def schema = schemaGroups().run['properties'] + cohortSchema()
-    // Nextflow turns --top-genes into topGenes.
-    def named = given.collectEntries { name, value -> [name.replaceAll(/(?<=[a-z])([A-Z])/, '_$1').toLowerCase(), value] }
-    def bare = named.keySet().findAll { name -> schema[name] && schema[name].type != 'boolean' && named[name].toString() == 'true' && typed(name) == '' }
-    def (values, problems) = convertAll(named.collectEntries { name, value -> [name, asTyped(name, value)] }, schema, workflow.launchDir)
-    stopOn(bare.collect { name -> "--${name} needs a value. Write one that starts with a dash as --${name}=VALUE." } ?: problems)
+    def named = given.collectEntries { name, value -> [snakeCase(name), value] }
+    def fromFile = namesInParamsFile()
+    // An institution's config sets parameters of its own.
+    def foreign = named.keySet().findAll { name -> !schema[name] && !typed(name) && !(name in fromFile) }
+    foreign.each { name -> warnOfTypo(name, schema) }
+    def ours = named.findAll { name, _value -> !(name in foreign) }
+
+    stopOn(typingFaults(ours, schema, strayWords))
+    def (values, problems) = convertAll(ours.collectEntries { name, value -> [name, asTyped(name, value)] }, schema, workflow.launchDir)
+    stopOn(problems)
     return values
 }
 
-// The word after --name on the command line: '' if there is none, and null if --name is not there.
+// Nextflow turns --top-genes into topGenes.
+def snakeCase(name) {
+    return name.replaceAll(/(?<=[a-z])([A-Z])/, '_$1').replace('-', '_').toLowerCase()
+}
+
+def namesInParamsFile() {
+    def found = workflow.commandLine =~ /(?i) -params-file[ =]+['"]?(.+?\.(?:json|ya?ml))(?=['"\s]|$)/
+    def path = found ? found[0][1] : System.getenv('NXF_PARAMS_FILE')
+    if (!path) {
+        return []
+    }
+    def text = file(path, glob: false).text
+    def values = path.toLowerCase().endsWith('.json') ? new groovy.json.JsonSlurper().parseText(text) : new org.yaml.snakeyaml.Yaml().load(text)
+    return (values ?: [:]).keySet().collect { name -> snakeCase(name.toString()) }
+}
+
+def warnOfTypo(name, schema) {
+    def similar = nearest(name, schema.keySet())
+    if (editDistance(name, similar) == 1) {
+        log.warn("params.${name} is not a parameter of this pipeline, and is ignored. Did you mean ${similar}?")
+    }
+}
+
+// What Nextflow would lose or misread without a word.
+def typingFaults(named, schema, strayWords) {
+    def known = named.keySet().findAll { name -> schema[name] }
+    def bare = known.findAll { name -> schema[name].type != 'boolean' && named[name].toString() == 'true' && '' in typed(name) }
+    def repeated = known.findAll { name -> schema[name].format?.startsWith('file-path') && typed(name).size() > 1 }
+    return [
+        bare.collect { name -> "--${name} needs a value. Write one that starts with a dash as --${name}=VALUE." },
+        repeated.collect { name -> "--${name} is given twice, and Nextflow keeps only the last. Name several files by one pattern, such as '{a,b}.tsv'." },
+        strayWords ? ["No parameter takes '${strayWords[0]}'. Put quotes round a pattern, or a value with spaces."] : [],
+    ].flatten()
+}
+
+// The word after each --name on the command line, or '' where there is none.
 def typed(name) {
-    def found = workflow.commandLine =~ ' --' + name.replace('_', '[-_]') + /(?:=(\S*)| +((?:-\d|[^-\s])\S*)|(?= |$))/
-    return found ? found[-1].tail().findAll().join('') : null
+    def found = workflow.commandLine =~ '(?i) --' + name.split('_').collect { word -> java.util.regex.Pattern.quote(word) }.join('[-_]?') + /(?:=(\S*)| +((?:-\d|[^-\s])\S*)|(?=[ .]|$))/
+    return found.collect { match -> match.tail().findAll().join('') }
 }
 
 // Before 25.10, Nextflow turns the label 01 into the number 1, and TRUE into true.
 def asTyped(name, value) {
-    return value instanceof Number || value instanceof Boolean ? typed(name)?.replaceAll(/['"]/, '') ?: value : value
-}
-
-// A plan per cohort. A cell of the sheet wins over the parameter of the same name.
-def readPlans(parameters) {
-    def schema = cohortSchema()
-    def shared = parameters.subMap(schema.keySet())
-    def sheet = parameters.input
-    if (!sheet) {
-        def plan = planCohort(shared, schema)
-        stopOn(contradictions(plan))
-        return [plan]
-    }
-    def problems = []
-    def plans = sheetRows(sheet).collect { number, cells ->
-        def (values, faults) = convertAll(cells, schema, sheet.parent)
-        def plan = planCohort(shared + values, schema)
-        problems += (faults ?: cells.id ? contradictions(plan) : ['The id is empty.']).collect { fault -> "${sheet.name}, row ${number}: ${fault}" }
-        plan
-    }
-    // Some file systems ignore letter case.
-    def repeated = plans.countBy { plan -> plan.id.toLowerCase() }.findAll { _id, count -> count > 1 }
-    stopOn(problems + repeated.collect { id, count -> "${sheet.name}: the id ${id} names ${count} rows." })
-    return plans
-}
-
-// Maps the number of each row that is not blank to its cells by column.
-def sheetRows(sheet) {
-    def rows = sheet
-        .splitCsv(sep: sheet.extension == 'tsv' ? '\t' : ',', quote: '"', charset: 'UTF-8')
-        .collect { cells -> cells.collect { cell -> cell?.replace('\uFEFF', '')?.trim() } }
-        .indexed(1)
-        .findAll { _number, cells -> cells.any() }
-    def header = (rows.remove(rows.keySet()[0]) ?: []).collect { name -> name?.replace('-', '_') }
-    def problems = 'id' in header && rows ? [] : ["${sheet.name} needs a header with the column id, and a row per cohort."]
-    problems += header.findAll { name -> name && header.count(name) > 1 }.collect { name -> "${sheet.name} has the column ${name} twice." }
-    problems += rows
-        .findAll { _number, cells -> cells.indexed().any { column, cell -> cell && !header[column] } }
-        .collect { number, _cells -> "${sheet.name}, row ${number}: a cell has no column. Put quotes round a list such as \"kitml,mdm\"." }
-    stopOn(problems)
-    return rows.collectEntries { number, cells -> [number, [header, cells].transpose().findAll { name, _cell -> name }.collectEntries()] }
+    def word = value instanceof Number || value instanceof Boolean ? typed(name).takeRight(1).join('') : ''
+    return word.replaceAll(/['"]/, '') ?: value
 }
 
 def checkContainer(image) {

@@ -26,6 +26,28 @@ def optionsByCommand(values, schema) {
     return values.expression ? options : options + [query: options['import'] + options.query]
 }
 
+// Each step that publishes for a cohort: its module, and its folder among the results.
+def plannedSteps(plan) {
+    def models = plan.trained + (plan.model ? ['saved-model'] : [])
+    def severityModels = plan.severity_model ? ['saved-severity-model'] : []
+    def folders = [
+        'import': plan.expression ? ['data'] : [],
+        preprocess: plan.trained ? ['data'] : [],
+        train: plan.trained,
+        classify: plan.query ? models : [],
+        severity: plan.scored + severityModels,
+        evaluate: plan.evaluated ? ['evaluation'] : [],
+    ]
+    def steps = folders.collectMany { module, names -> names.collect { name -> [module: module, folder: "${plan.id}/${name}"] } }
+    return steps + [[module: 'report', folder: plan.id]]
+}
+
+// The results that a cohort's report waits for.
+def resultCount(plan) {
+    def shown = ['import', 'train', 'classify', 'severity', 'evaluate']
+    return plannedSteps(plan).count { step -> step.module in shown } + (plan.model ? 1 : 0)
+}
+
 def contradictions(plan) {
     def saved = plan.model || plan.severity_model
     def faults = [

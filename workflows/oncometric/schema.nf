@@ -10,7 +10,7 @@ def cohortSchema() {
     return schemaGroups()
         .findAll { key, _group -> key != 'run' }
         .collectEntries { _key, group -> group['properties'] }
-        .collectEntries { name, spec -> [name, spec.format == 'list' && spec['default'] ? spec + ['default': spec['default'].tokenize(',')] : spec] }
+        .collectEntries { name, spec -> [name, spec['x-list'] && spec['default'] ? spec + ['default': spec['default'].tokenize(',')] : spec] }
 }
 
 def stopOn(problems) {
@@ -27,7 +27,7 @@ def convertAll(given, schema, folder) {
         if (!schema.containsKey(name)) {
             problems << "--${name} is not a parameter. Did you mean --${nearest(name, schema.keySet())}?"
         }
-        else if (!(value in [null, '', []])) {
+        else if (!isBlank(value)) {
             try {
                 values[name] = converted(value, schema[name], folder)
             }
@@ -39,6 +39,11 @@ def convertAll(given, schema, folder) {
     return [values, problems]
 }
 
+// A remote file cannot be compared with null, and false and 0 are values.
+def isBlank(value) {
+    return value == null || value.toString() in ['', '[]']
+}
+
 // Everything goes through text, because releases of Nextflow differ in the types that they guess.
 def converted(value, spec, folder) {
     if (spec.format == 'file-path-pattern') {
@@ -47,7 +52,7 @@ def converted(value, spec, folder) {
     if (spec.format == 'file-path') {
         return existingFile(located(value, folder))
     }
-    if (spec.format == 'list') {
+    if (spec['x-list']) {
         def items = [value].flatten().join(',').tokenize(',').collect { item -> item.trim() }.findAll().unique()
         demand(items, 'needs a value.')
         return items.collect { item -> chosen(item, spec['x-items']) }
@@ -63,8 +68,9 @@ def number(text, spec) {
     def whole = spec.type == 'integer'
     demand(whole ? text.isBigInteger() : text.isBigDecimal(), "must be a ${whole ? 'whole ' : ''}number, not '${text}'.")
     def value = whole ? text.toBigInteger() : text.toBigDecimal()
-    demand(spec.minimum == null || value >= spec.minimum, "must be at least ${spec.minimum}, not ${text}.")
-    demand(spec.maximum == null || value <= spec.maximum, "must be at most ${spec.maximum}, not ${text}.")
+    def bounds = spec.allOf?.first() ?: spec
+    demand(bounds.minimum == null || value >= bounds.minimum, "must be at least ${bounds.minimum}, not ${text}.")
+    demand(bounds.maximum == null || value <= bounds.maximum, "must be at most ${bounds.maximum}, not ${text}.")
     return value
 }
 
@@ -93,7 +99,7 @@ def existingFile(path) {
 // A file's own name wins over reading that name as a pattern.
 def matchingFiles(pattern, folder) {
     def path = located(pattern, folder)
-    def matches = path.exists() ? [path] : files(path.toUriString()).toSorted()
+    def matches = path.exists() ? [path] : files(path.toUriString()).toSorted { match -> match.toUriString() }
     demand(matches, "names ${path.toUriString()}, which matches no file.")
     return matches.collect { match -> existingFile(match) }
 }
