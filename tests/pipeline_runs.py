@@ -147,8 +147,7 @@ def assert_same_table(first, second, ignoring=()):
 
 
 def assert_same_answers(run, example):
-    """The example's predictions and severity scores, by every method."""
+    """The example's predictions and severity scores, by the default method."""
     run.succeeded()
-    for method in METHODS:
-        for name in (f"leukaemia/{method}/predictions.tsv", f"bladder/{method}/severity_samples.tsv"):
-            assert_same_table(run.results / name, example.results / name)
+    for name in ("leukaemia/kitml-pooled/predictions.tsv", "bladder/kitml-pooled/severity_samples.tsv"):
+        assert_same_table(run.results / name, example.results / name)

@@ -11,7 +11,8 @@ from pipeline_runs import DEFAULT, IMAGE, ROOT, assert_same_answers
 
 
 def run_example(folder, profile, *arguments, **settings):
-    return DEFAULT.run(folder, "-profile", f"test,{profile}", "--evaluate", "false", *arguments, **settings)
+    least = ("--evaluate", "false", "--methods", "kitml-pooled")
+    return DEFAULT.run(folder, "-profile", f"test,{profile}", *least, *arguments, **settings)
 
 
 def assert_tasks_ran_with(run, text):

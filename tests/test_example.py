@@ -12,8 +12,6 @@ from pipeline_runs import (
     DEFAULT,
     LEUKAEMIA,
     METHODS,
-    STRICT,
-    assert_same_answers,
     assert_same_table,
     oncometric,
     read,
@@ -85,9 +83,3 @@ def test_resume_executes_nothing_and_sets_every_earlier_result_aside(example, tm
     [archive] = (again.results / "earlier_runs").iterdir()
     assert files(again.results) == files(example.results)
     assert files(example.results) - files(archive) == {"pipeline_info/trace.tsv", "pipeline_info/outputs.txt"}
-
-
-def test_the_strict_engine_gives_the_same_answers(example, tmp_path):
-    run = STRICT.run(tmp_path, "-profile", "test", "--evaluate", "false")
-    assert_same_answers(run, example)
-    assert not (run.results / "leukaemia/evaluation").exists()

@@ -20,7 +20,7 @@ def project(tmp_path):
 
 def test_it_gets_the_same_answers_and_takes_ext_args(example, project):
     config = "process { withName: '^ONCOMETRIC_TRAIN' { ext.args = '--method mdm' } }"
-    config += "\nprocess { withName: 'ONCOMETRIC:ONCOMETRIC_TRAIN' { ext.args = '' } }"
+    config += "\nprocess { withName: 'ONCOMETRIC:.*:ONCOMETRIC_TRAIN' { ext.args = '' } }"
     run = STRICT.run(project, pipeline="main.nf", config=config).succeeded()
     for part, method in [("modules", "mdm"), ("workflow", "kitml-pooled")]:
         expected = example.results / "leukaemia" / method / "predictions.tsv"

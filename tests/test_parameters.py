@@ -64,6 +64,7 @@ def test_every_faulty_row_is_named_at_once(tmp_path):
         "e,expression.tsv,query.tsv,query.tsv,,,\n"
         "f,expression.tsv,,,,,false\n"
         "g,,,,,,\n"
+        "comparison,expression.tsv,,,,,\n"
     )
     assert_refused(
         DEFAULT.run(tmp_path, "--input", "data/cohorts.csv"),
@@ -77,6 +78,7 @@ def test_every_faulty_row_is_named_at_once(tmp_path):
         "row 7: A saved model takes its new samples as --query",
         "row 8: Nothing is left to do",
         "row 9: Give --expression",
+        "row 10: The results have a folder comparison of their own",
     )
 
 
@@ -85,9 +87,8 @@ def test_every_faulty_row_is_named_at_once(tmp_path):
     [
         ("name,methods,methods\na,kitml,mdm,pca\n", ["the column id", "methods twice", "row 2: a cell has no column"]),
         ("id,expression,querry\na,expression.tsv,\n", ["Did you mean --query?"]),
-        ("id,expression\ncomparison,expression.tsv\n", ["Choose another id"]),
     ],
-    ids=["header", "unknown-column", "reserved-id"],
+    ids=["header", "unknown-column"],
 )
 def test_a_malformed_sheet_is_refused(sheet, messages, tmp_path):
     write_cohort(tmp_path)

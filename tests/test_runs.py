@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from oncometric import __version__
 from pipeline_runs import (
@@ -104,31 +105,6 @@ def test_a_killed_task_is_retried_with_more_within_the_limits(nextflow, tmp_path
     assert not (run.results / "cohort/evaluation").exists()
 
 
-def test_requests_follow_the_size_of_the_input(tmp_path):
-    cohort = write_cohort(tmp_path)
-    os.truncate(tmp_path / "expression.tsv", 10**8)
-    run = DEFAULT.run(tmp_path, "-stub", *cohort, *NO_EVALUATION).succeeded()
-    tasks = run.tasks.set_index("name")
-    assert float(tasks.loc["IMPORT (cohort)", "memory"].removesuffix(" GB")) > 1.2
-    assert tasks.loc["REPORT (cohort)", "memory"] == "1 GB"
-
-
-def test_threads_stay_within_the_tasks_cpus(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import atexit, json, sys\n"
-        "@atexit.register\n"
-        "def count():\n"
-        "    import pyarrow, threadpoolctl\n"
-        "    pools = [pool['num_threads'] for pool in threadpoolctl.threadpool_info()]\n"
-        "    json.dump([*pools, pyarrow.cpu_count()], open('threads.json', 'w'))\n"
-    )
-    large_node = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "64")
-    run = DEFAULT.run(tmp_path, *write_cohort(tmp_path), *NO_EVALUATION, PYTHONPATH=str(tmp_path), **large_node)
-    counts = [json.loads(path.read_text()) for path in run.succeeded().folder.glob("work/*/*/threads.json")]
-    assert set(run.tasks["cpus"]) == {1}
-    assert [max(pools) for pools in counts] == [1] * len(STEPS)
-
-
 def test_resume_after_a_kill_then_with_a_new_query_then_with_a_new_version(tmp_path):
     pipeline = copy_pipeline(tmp_path / "pipeline")
     arguments = [*write_cohort(tmp_path), *NO_EVALUATION]
@@ -198,22 +174,52 @@ def test_a_file_of_the_users_is_never_overwritten(tmp_path):
     assert mine.read_text() == "mine"
 
 
-def test_it_runs_from_a_git_url_in_an_empty_folder(tmp_path):
+COUNT_THREADS = """
+import atexit, json
+
+@atexit.register
+def count():
+    import pyarrow, threadpoolctl
+    pools = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+    json.dump([*pools, pyarrow.cpu_count()], open("threads.json", "w"))
+"""
+
+
+def test_from_a_git_url_on_a_large_node_tasks_keep_within_their_cpus(tmp_path):
     source, empty = copy_pipeline(tmp_path / "source"), tmp_path / "empty"
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     for command in ("init --initial-branch main", "add .", "commit --message pipeline", "clone --bare . ../repo.git"):
         subprocess.run(["git", *identity, *command.split()], cwd=source, check=True, capture_output=True)
     empty.mkdir()
+    (source / "python/sitecustomize.py").write_text(COUNT_THREADS)
     run = DEFAULT.run(
         empty,
         *("-r", "main", *write_cohort(tmp_path), *NO_EVALUATION),
         pipeline=f"file:{tmp_path}/repo.git",
         NXF_ASSETS=str(tmp_path / "assets"),
+        PYTHONPATH=str(source / "python"),
+        OMP_NUM_THREADS="64",
+        OPENBLAS_NUM_THREADS="64",
     ).succeeded()
     assert calls(run) == {"016": "A", "017": "B"}
     assert json.loads((run.results / "pipeline_info/versions.json").read_text())["commit"]
+    counts = [json.loads(path.read_text()) for path in empty.glob("work/*/*/threads.json")]
+    assert set(run.tasks["cpus"]) == {1}
+    assert [max(pools) for pools in counts] == [1] * len(STEPS)
 
 
-def test_every_step_has_a_stub(tmp_path):
-    run = STRICT.run(tmp_path, "-profile", "test", "-stub", "--evaluate", "true", "--split_megabytes", 0).succeeded()
-    assert set(run.tasks["name"].str.split().str[0].str.lower()) == {path.name for path in ROOT.glob("modules/*")}
+def test_every_step_has_a_stub_that_gives_its_version_and_requests_follow_the_inputs_size(tmp_path):
+    write_cohort(tmp_path)
+    os.truncate(tmp_path / "expression.tsv", 10**8)
+    (tmp_path / "cohorts.csv").write_text("id,expression\nlarge,expression.tsv\nsmall,samples.tsv\n")
+    everything = "--query query.tsv --negative A --positive B --repeats 2 --split_megabytes 0"
+    run = STRICT.run(tmp_path, "-stub", "--input", "cohorts.csv", *everything.split()).succeeded()
+    steps = set(run.tasks["name"].str.split().str[0].str.lower())
+    assert steps == {path.name for path in ROOT.glob("modules/*")}
+
+    versions = [yaml.safe_load(path.read_text()) for path in tmp_path.glob("work/*/*/versions.yml")]
+    assert [list(task.values()) for task in versions] == [[{"oncometric": __version__}]] * len(run.tasks)
+
+    memory = run.tasks.set_index("name")["memory"]
+    assert float(memory["IMPORT (large)"].removesuffix(" GB")) > 1.2
+    assert memory["IMPORT (small)"] == "1 GB"

@@ -10,20 +10,25 @@ def readPlans(parameters) {
     def sheet = parameters.input
     if (sheet == null) {
         def plan = planCohort(shared, schema)
-        stopOn(contradictions(plan))
+        stopOn(faultsOf(plan))
         return [plan]
     }
     def problems = []
     def plans = sheetRows(sheet).collect { number, cells ->
         def (values, faults) = convertAll(cells, schema, sheet.parent)
         def plan = planCohort(shared + values, schema)
-        problems += (faults ?: cells.id ? contradictions(plan) : ['The id is empty.']).collect { fault -> "${sheet.name}, row ${number}: ${fault}" }
+        problems += (faults ?: cells.id ? faultsOf(plan) : ['The id is empty.']).collect { fault -> "${sheet.name}, row ${number}: ${fault}" }
         plan
     }
     // Some file systems ignore letter case.
     def repeated = plans.countBy { plan -> plan.id.toLowerCase() }.findAll { _id, count -> count > 1 }
     stopOn(problems + repeated.collect { id, count -> "${sheet.name}: the id ${id} names ${count} rows." })
     return plans
+}
+
+def faultsOf(plan) {
+    def reserved = plan.id.toLowerCase() in ['comparison', 'earlier_runs', 'pipeline_info']
+    return contradictions(plan) + (reserved ? ["The results have a folder ${plan.id} of their own. Choose another id."] : [])
 }
 
 // Maps the number of each row that is not blank to its cells by column.

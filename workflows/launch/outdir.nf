@@ -7,9 +7,6 @@ include { plannedSteps } from '../oncometric/plan'
 include { stopOn       } from '../oncometric/schema'
 
 def prepareOutdir(outdir, plans, container) {
-    def reserved = plans.findAll { plan -> plan.id.toLowerCase() in ['comparison', 'earlier_runs', 'pipeline_info'] }
-    stopOn(reserved.collect { plan -> "The results have a folder ${plan.id} of their own. Choose another id." })
-
     def listing = outdir.resolve('pipeline_info/outputs.txt')
     def inputs = plans.collectMany { plan -> plan.given.values().flatten() }.findAll { value -> value instanceof Path }
     def inUse = inputs.collect { input -> location(input) }.toSet()
