@@ -62,8 +62,9 @@ lock:
 	$(PIP) --editable '.[dev]'
 	@touch $@ .venv/.package
 
-.tools/nextflow-%/nextflow: scripts/nextflow/nextflow scripts/nextflow/pom.xml
+.tools/nextflow-%/nextflow: $(wildcard scripts/nextflow/*)
 	@scripts/require java mvn
 	mvn --quiet --batch-mode --file scripts/nextflow/pom.xml --activate-profiles $* \
 		-Dmaven.repo.local="$$PWD/.tools/maven" -DoutputDirectory="$$PWD/$(@D)/lib" dependency:copy-dependencies
-	cp $< $@
+	cp scripts/nextflow/nextflow $@
+	cd $(@D) && NEXTFLOW_CLASSES=ArchiveClassesAtExit ./nextflow -quiet run "$(CURDIR)/scripts/nextflow/warm-up.nf"

@@ -85,7 +85,7 @@ def read_cohort(
     fronts.refuse_unknown("import", given)
     paths = [Path(path) for path in ([expression] if isinstance(expression, str | PathLike) else expression)]
     meant_for = store.read(Path(model), ModelCard) if model else None
-    cohort, pseudonyms = fronts.protected(fronts.read(paths, given, meant_for), given)
+    cohort, pseudonyms = fronts.protected(fronts.read(paths, given, meant_for), given | {"model": model})
     if key and pseudonyms is not None:
         store.write({Path(key): pseudonyms}, paths)
     return store.as_anndata(cohort)

@@ -42,7 +42,7 @@ def protected(cohort: Cohort, given: Given) -> tuple[Cohort, pd.DataFrame | None
     if not privacy.pseudonymize or cohort.origin.pseudonymized:
         return cohort, None
     in_use = [given[name] for name in ("study", "fold_column") if given.get(name)]
-    return pseudonymize(cohort, [*privacy.keep, *in_use])
+    return pseudonymize(cohort, [*privacy.keep, *in_use], joins_a_model=given.get("model") is not None)
 
 
 def require_room_for_key(path: Path) -> None:

@@ -6,12 +6,14 @@ from pathlib import Path
 from oncometric.methods import DEFAULT_METHOD, METRIC_METHODS, TITLES
 from oncometric.options.declaration import Options, option
 
-SCALES = ("auto", "counts", "linear", "log")
+SCALES = ("auto", "counts", "linear", "log", "ct")
 
 
 @dataclass(frozen=True, kw_only=True)
 class PreprocessOptions(Options):
-    scale: str = option("auto", "What the values are. 'log' leaves them as they are.", choices=SCALES)
+    scale: str = option(
+        "auto", "What the values are. 'log' leaves them as they are, and 'ct' is for qPCR.", choices=SCALES
+    )
     normalize: str = option(
         "none", "After the log: z-scores per gene, or ranks per sample.", choices=["none", "zscore", "rank"]
     )

@@ -9,14 +9,34 @@ from oncometric.stats.arrays import Floats, Ints
 class Scale:
     """A way to a log scale.
 
-    kind : what the values are: 'counts', 'linear' or 'log'
+    kind : what the values are: 'counts', 'linear', 'log' or 'ct'
     offset : added before the log, so that noise among the lowest values is not magnified
-    library_shares : (input genes,), each gene's usual share of a library of counts; else empty
+    library_shares : (input genes,), each gene's usual share of a sample's total. Empty for logs
+    library_genes : the input columns whose counts give the size of a library. Empty for all
+    total : the usual sum of a sample's linear values. 0 for the other kinds
+    fixed_total : whether every sample has that sum, as with TPM
     """
 
     kind: str
     offset: float
     library_shares: Floats
+    library_genes: Ints
+    total: float
+    fixed_total: bool
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """When a sample is taken to have come in other units than the training samples.
+
+    highest_log : a sample with larger values is linear
+    highest_unsigned_log : the same, for one with no negative value
+    far : a reading of a sample fits if it is within this many `gene_spread` of the centre
+    """
+
+    highest_log: float
+    highest_unsigned_log: float
+    far: float
 
 
 @dataclass(frozen=True)
@@ -36,7 +56,7 @@ class Preprocessing:
     centre, spread : (kept genes,), subtracted from, then dividing, the log values or ranks
     sample_spread : the usual standard deviation among one sample's log values
     gene_spread : the usual distance of a log value from its gene's centre
-    converts : whether a sample on another scale can be told by its values
+    conversion : None where the values cannot tell that a sample is on another scale
     """
 
     scale: Scale
@@ -47,4 +67,4 @@ class Preprocessing:
     spread: Floats
     sample_spread: float
     gene_spread: float
-    converts: bool
+    conversion: Conversion | None

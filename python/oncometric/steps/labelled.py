@@ -15,6 +15,7 @@ from oncometric.schema.notices import Notice
 from oncometric.schema.notices.training import AbsentGenes, Flat, Unlabelled
 from oncometric.schema.recipe import Recipe
 from oncometric.stats.arrays import Floats
+from oncometric.steps.preprocess import missing_gene_notices
 
 A_HANDFUL = 10  # Of genes. Among so few, flat or outsized values can be chance.
 
@@ -44,6 +45,7 @@ def labelled(cohort: Cohort, recipe: Recipe) -> Labelled:
         X = X[rows]
     _require_two_classes(cohort.labels[rows])
     require_one_scale(X, cohort.samples[rows], recipe)
+    notices += missing_gene_notices(X, genes)
     batches = role_codes(cohort.batches[rows])
     studies = role_codes(column(cohort.sheet, recipe.study)[rows]) if recipe.study else np.full(len(rows), UNKNOWN)
     training = TrainingSet.ordered(X, cohort.labels[rows], cohort.patients[rows], batches, studies)

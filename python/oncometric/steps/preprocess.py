@@ -6,12 +6,16 @@ import numpy as np
 import pandas as pd
 
 from oncometric.genes import gene_matrix
+from oncometric.model.gene_filter import present_genes
 from oncometric.model.preprocessing import Preprocessing
 from oncometric.schema.cohort import Cohort, PreparedCohort
 from oncometric.schema.notices import Notice, announce
-from oncometric.schema.notices.preprocessing import Preprocessed
+from oncometric.schema.notices.preprocessing import MostlyMissing, Preprocessed
 from oncometric.schema.recipe import Recipe
+from oncometric.stats.arrays import Floats
 from oncometric.stats.folds import canonical_order
+
+GENES_NAMED = 20
 
 
 def preprocess(cohort: Cohort, recipe: Recipe) -> PreparedCohort:
@@ -27,9 +31,14 @@ def preprocess(cohort: Cohort, recipe: Recipe) -> PreparedCohort:
         profiles=values,
         kept_genes=genes[preprocessing.kept],
         scale=preprocessing.scale.kind,
-        notices=announce(preprocessing_notices(preprocessing, genes)),
+        notices=announce([*preprocessing_notices(preprocessing, genes), *missing_gene_notices(X, genes)]),
     )
 
 
 def preprocessing_notices(preprocessing: Preprocessing, genes: pd.Index) -> list[Notice]:
     return [Preprocessed(preprocessing.scale.kind, preprocessing.normalize, len(preprocessing.kept), len(genes))]
+
+
+def missing_gene_notices(X: Floats, genes: pd.Index) -> list[Notice]:
+    dropped = genes.delete(present_genes(X))
+    return [MostlyMissing(len(dropped), tuple(dropped[:GENES_NAMED]))] if len(dropped) else []

@@ -9,6 +9,7 @@ import pandas as pd
 
 from oncometric.cohort import ROLES, named_columns
 from oncometric.schema.cohort import Cohort
+from oncometric.schema.identity import content_id
 from oncometric.schema.notices import announce
 from oncometric.schema.notices.files import Pseudonymized
 from oncometric.stats.folds import canonical_order, codes
@@ -19,17 +20,19 @@ _ID_COLUMN = re.compile(r"(?i)(sample|patient|case|subject|donor)([ ._-]?(id|nam
 _MOSTLY = 0.9
 
 
-def pseudonymize(cohort: Cohort, keep: Sequence[str]) -> tuple[Cohort, pd.DataFrame]:
+def pseudonymize(cohort: Cohort, keep: Sequence[str], *, joins_a_model: bool = False) -> tuple[Cohort, pd.DataFrame]:
     """The cohort under pseudonyms, with only its roles and the columns to `keep`; and the key.
 
-    Pseudonyms follow from the values, so every command gives a cohort the same ones.
+    Pseudonyms follow from the values, so every command gives a cohort the same ones. Samples that may join a
+    model get a mark of their own, so that none takes the name of a training sample.
     """
     values = cohort.rows(slice(None))
     order = canonical_order(values)  # The order of the input would undo the pseudonyms.
     ids = cohort.samples.to_numpy(dtype=object)[order]
     patient_ids = cohort.patients[order]
-    samples = _numbered("sample", np.arange(len(order)))
-    patients = _numbered("patient", codes(patient_ids))
+    mark = f"{content_id(np.sort(np.nansum(values, axis=1)))[:4]}-" if joins_a_model else ""
+    samples = _numbered(f"{mark}sample", np.arange(len(order)))
+    patients = _numbered(f"{mark}patient", codes(patient_ids))
 
     roles = [role for role in ROLES if role in cohort.sheet]
     kept = cohort.sheet[named_columns(cohort.sheet, [*roles, *keep])].iloc[order]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
 from hashlib import sha256
 from typing import Any
 
@@ -14,6 +14,7 @@ from oncometric.errors import InputError
 from oncometric.model.model import Model
 from oncometric.model.neighbours import LOCAL_MEAN_SIZE
 from oncometric.model.recipes import recipe_from
+from oncometric.model.scales import CONVERSION
 from oncometric.model.severity import SEPARATION_P, SeverityModel, SeverityScale
 from oncometric.model.space import Space
 from oncometric.model.summary import NO_TABLE, summarise
@@ -117,8 +118,8 @@ def _check_space(space: Space, old_points: Floats) -> None:
 def _space(preprocessing: Tree, metric: Tree, reference: Tree, vote: Tree, learned: Tree) -> Space:
     facts = learned.get("facts", {})
     tree = {
-        "preprocessing": preprocessing | {"site": None},
         "metric": metric | {"spans_training": False},  # Format 1 has every basis gene by gene.
+        "preprocessing": _preprocessing(preprocessing),
         "reference": reference,
         "vote": vote | {"mean_size": vote["k"] if vote["rule"] == "local-mean" else LOCAL_MEAN_SIZE},
         "setting": facts.get("gamma", 0.0),
@@ -129,6 +130,11 @@ def _space(preprocessing: Tree, metric: Tree, reference: Tree, vote: Tree, learn
     space = replace(old, reference=replace(old.reference, points=old.metric.embed(old.reference.profiles)))
     _check_space(space, old.reference.points)
     return space
+
+
+def _preprocessing(old: Tree) -> Tree:
+    scale = old["scale"] | {"library_genes": np.empty(0, dtype=np.intp), "total": 0.0, "fixed_total": False}
+    return old | {"scale": scale, "site": None, "conversion": asdict(CONVERSION) if old["converts"] else None}
 
 
 def _severity_model(_data: AnnData, old: Tree) -> SeverityModel:

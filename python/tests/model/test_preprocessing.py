@@ -52,13 +52,14 @@ def test_a_panel_of_counts_keeps_its_library_size():
     assert np.abs(fitted.transform(panel) - fitted.transform(COUNTS))[:, :150].mean() < 0.1
 
 
-def test_genes_with_gaps_are_dropped_while_most_are_whole():
+def test_a_gene_is_dropped_only_if_it_lacks_many_values():
     values = LOGS.copy()
-    values[0, :10] = np.nan
-    assert Preprocessor().fit(values).kept_.tolist() == list(range(10, 300))
+    values[:4, :10] = np.nan
+    values[:5, 10:20] = np.nan
+    assert Preprocessor().fit(values).kept_.tolist() == [*range(10), *range(20, 300)]
 
 
-def test_gaps_are_filled_where_dropping_would_lose_most_genes():
+def test_gaps_are_filled_with_the_mean():
     values = LOGS.copy()
     values[np.arange(300) % 20, np.arange(300)] = np.nan
     values[:15, 0] = np.nan

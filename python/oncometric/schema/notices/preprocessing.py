@@ -1,11 +1,13 @@
 """Notices about the scale of the values, and the genes that were kept."""
 
+from oncometric.errors import listing
 from oncometric.schema.notices.base import Notice
 
 _SCALES = {
     "counts": ("counts", "taken to log2 counts per million"),
     "linear": ("linear values such as TPM or intensities", "taken to a log2 with an offset"),
     "log": ("log values", "left as they are"),
+    "ct": ("qPCR Ct values", "taken from 40, so that higher means more"),
 }
 _NORMALIZATIONS = {"none": "", "zscore": ", then z-scores", "rank": ", then ranks within each sample"}
 
@@ -29,3 +31,38 @@ class Preprocessed(Notice, code="preprocessed", level="note"):
             f"Scale: {values}, {treatment}{_NORMALIZATIONS[self.normalize]}. "
             f"Kept {self.kept:,} of {self.genes:,} genes."
         )
+
+
+class MostlyMissing(Notice, code="mostly_missing", level="warning"):
+    """`examples` are the first few of the genes."""
+
+    genes: int
+    examples: tuple[str, ...]
+
+    def __str__(self) -> str:
+        rest = f" and {self.genes - len(self.examples):,} more" if self.genes > len(self.examples) else ""
+        return (
+            f"Genes dropped for lacking values in too many samples: {listing(self.examples, len(self.examples))}{rest}."
+        )
+
+
+class OtherUnits(Notice, code="other_units", level="warning"):
+    units: str
+    samples: int
+    total: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.samples} of {self.total} samples came as {self.units}, unlike the training samples, "
+            "and were converted to the training scale."
+        )
+
+
+class Panel(Notice, code="panel", level="note"):
+    genes: int
+    references: tuple[str, ...]
+
+    def __str__(self) -> str:
+        references = listing(self.references, len(self.references))
+        depth = f", with {references} to measure the depth of sequencing" if references else ""
+        return f"The panel has {self.genes} genes{depth}. A query needs no others."
