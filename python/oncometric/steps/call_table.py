@@ -5,10 +5,23 @@ import json
 import numpy as np
 import pandas as pd
 
-from oncometric.model.classifier import Calls
+from oncometric.cohort import role_column
+from oncometric.model.calls import Calls
+from oncometric.model.hierarchy import NO_CLAIM
 from oncometric.model.model import Model
 from oncometric.options import ClassifyOptions
+from oncometric.schema.checks import CHECKS
+from oncometric.schema.cohort import Cohort
 from oncometric.schema.statuses import Status
+from oncometric.stats.arrays import Mask
+
+MOST_CHOICES = 5  # Of classes in one sentence.
+
+
+def known_patients(model: Model, query: Cohort) -> Mask:
+    """The samples whose patient is in the training cohort, if the model keeps patient ids."""
+    kept = role_column(model.sheet.columns, "patient")
+    return pd.Index(query.patients).isin(model.sheet[kept] if kept else [])
 
 
 def call_table(
@@ -16,27 +29,59 @@ def call_table(
 ) -> pd.DataFrame:
     """Users' programs may read the columns by place, so new ones go last."""
     classes = model.classes.to_numpy()
-    status = calls.verdicts["status"]
-    usable = status != Status.FAILED_QC
+    usable = calls.verdicts["status"] != Status.FAILED_QC
     ranking = np.argsort(-calls.scores.evidence, axis=1, kind="stable")
-    predicted = np.where(usable, classes[ranking[:, 0]], "")
-    candidates = [
-        json.dumps(classes[order[kept[order]]].tolist(), ensure_ascii=False)
-        for order, kept in zip(ranking, calls.candidates & usable[:, None], strict=True)
-    ]
-    matches = neighbours[neighbours["self_match"]].drop_duplicates("sample").set_index("sample")["neighbour"]
+    ranked = classes[ranking]
+    still_open = np.take_along_axis(calls.candidates, ranking, axis=1) & calls.trusted[:, None]
+    candidates = [names[kept].tolist() for names, kept in zip(ranked, still_open, strict=True)]
+    components = _components(classes, calls)
+    reasons, next_steps = _in_words(calls, ranked, candidates, components)
+    claims = model.classes.append(model.classifier.hierarchy.groups).to_numpy()
     columns = {
-        "predicted": predicted,
-        "status": status,
-        "probability": np.where(usable, calls.measures["probability"], np.nan),
-        "candidates": candidates,
+        "predicted": np.where(usable, ranked[:, 0], ""),
+        "status": calls.verdicts["status"],
+        "probability": np.where(calls.trusted, calls.measures["probability"], np.nan),
+        "candidates": [json.dumps(names, ensure_ascii=False) for names in candidates],
         **calls.verdicts,
-        "runner_up": np.where(usable, classes[ranking[:, 1]], ""),
+        "reason": reasons,
+        "runner_up": np.where(usable, ranked[:, 1], ""),
         **{name: calls.measures[name] for name in ("gene_coverage", "shift", "off_axis", "likeness")},
-        "self_match": matches.reindex(ids, fill_value="").to_numpy(),
+        "self_match": np.where(calls.originals >= 0, model.sheet.index[calls.originals], ""),
         "converted": calls.scores.prepared.converted,
         "correction": options.correction,
-        "call": np.where(status == Status.CALLED, predicted, ""),
-        "components": "",
+        "call": np.where(calls.claims == NO_CLAIM, "", claims[calls.claims]),
+        "components": [json.dumps(shares, ensure_ascii=False) if shares else "" for shares in components],
+        "next_step": next_steps,
+        "atypicality": calls.measures["atypicality"],
     }
     return pd.DataFrame(columns, index=pd.Index(ids, dtype=object))
+
+
+def _components(classes: np.ndarray, calls: Calls) -> list[dict[str, float]]:
+    parts = calls.parts
+    return [
+        {main: share, other: round(1 - share, 2)} if is_mixture else {}
+        for is_mixture, main, other, share in zip(
+            calls.is_mixture, classes[parts.main], classes[parts.other], parts.share.round(2).tolist(), strict=True
+        )
+    ]
+
+
+def _in_words(
+    calls: Calls, ranked: np.ndarray, candidates: list[list[str]], components: list[dict[str, float]]
+) -> tuple[list[str], list[str]]:
+    """Each sample's reason and next step. Both are empty for a sample that is called."""
+    reasons = [""] * len(ranked)
+    next_steps = [""] * len(ranked)
+    for row in np.flatnonzero(calls.verdicts["status"] != Status.CALLED):
+        check = CHECKS[calls.verdicts["check"][row]]
+        # Where no class is probable enough, the second is open too, even if it is no candidate.
+        choices = ranked[row, : min(max(len(candidates[row]), 2), MOST_CHOICES)]
+        names = {
+            "best": ranked[row, 0],
+            "choices": f"{', '.join(choices[:-1])} and {choices[-1]}",
+            "parts": " and ".join(components[row]),
+        }
+        reasons[row] = check.reason.format_map(names)
+        next_steps[row] = check.next_step.format_map(names)
+    return reasons, next_steps

@@ -49,5 +49,6 @@ def query_notices(model: Model, table: pd.DataFrame, offset: SharedOffset, optio
         said.OffScale: table["check"] == "scale",
         said.FailedQuality: table["status"] == Status.FAILED_QC,
         said.SelfMatches: table["self_match"] != "",
+        said.KnownPatients: table["check"] == "same_patient",
     }
     return found + [notice(int(which.sum()), len(table)) for notice, which in counted.items() if which.any()]

@@ -1,16 +1,53 @@
 """What a cohort's design, and the model fitted to it, should warn of."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from oncometric.errors import InputError, listing
+from oncometric.model import support
+from oncometric.model.hierarchy import ancestors
 from oncometric.model.model import Model
+from oncometric.model.replicates import replicate_units
 from oncometric.model.training_set import TrainingSet
 from oncometric.schema.notices import Notice
 from oncometric.schema.notices import training as said
+from oncometric.schema.recipe import Recipe
 from oncometric.stats.folds import copy_codes
 from oncometric.stats.scores import association
 
 CONFOUNDED_FROM = 0.5
+
+
+def require_known_classes(recipe: Recipe, classes: pd.Index) -> None:
+    """Refuse a `normal` or a `hierarchy` that does not suit these classes."""
+    known = f"The classes are {listing(sorted(classes), most=30)}."
+    if unknown := [name for name in recipe.normal if name not in classes]:
+        raise InputError(f"--normal names {listing(unknown)}, which no sample is labelled. {known}")
+    if classes.isin(recipe.normal).all():
+        raise InputError("--normal names every class, which leaves no tumour to look for. Name only healthy tissue.")
+    if recipe.hierarchy and not classes.isin(list(recipe.hierarchy)).any():
+        raise InputError(f"The first column of --hierarchy names no class of the cohort. {known}")
+    if both := sorted(set(recipe.hierarchy.values()) & set(classes)):
+        raise InputError(
+            f"--hierarchy has {listing(both)} as a parent, but samples are labelled so too. Give the group a name "
+            "that is not a class's, and make that class one of its children."
+        )
+    for name in recipe.hierarchy:
+        ancestors(name, recipe.hierarchy)
+
+
+def group_replicates(training: TrainingSet, recipe: Recipe, names: pd.Index) -> tuple[TrainingSet, list[Notice]]:
+    """Count unmarked technical replicates as one patient. `names` are the training samples' ids."""
+    units = replicate_units(training, recipe)
+    former_units = pd.Series(training.units).groupby(units).transform("nunique").to_numpy()
+    rows = np.flatnonzero(former_units > 1)
+    if not len(rows):
+        return training, []
+    rows = rows[np.argsort(units[rows], kind="stable")]
+    sizes = np.unique(units[rows], return_counts=True)[1]
+    return replace(training, units=units), [said.GroupedReplicates(tuple(names[rows]), tuple(sizes.tolist()))]
 
 
 def design_notices(training: TrainingSet, sheet: pd.DataFrame) -> list[Notice]:
@@ -45,6 +82,9 @@ def fit_notices(model: Model) -> list[Notice]:
             k=space.vote.k,
         )
     ]
+    found = [*_held_out_notices(model), *_hierarchy_notices(model), *found]
+    if (confounded := support.confounded_classes(space.reference.y, model.batches)).any():
+        found.append(said.ConfoundedClasses(tuple(model.classes[confounded]), recipe.accept_confounding))
     if not space.converged:
         found.append(said.Unconverged())
     if (sizes == 1).any():
@@ -56,3 +96,25 @@ def fit_notices(model: Model) -> list[Notice]:
     if model.classifier.calibration.coverage < recipe.coverage:
         found.append(said.LessCoverage(recipe.coverage, model.classifier.calibration.coverage))
     return found
+
+
+def _held_out_notices(model: Model) -> list[Notice]:
+    classifier = model.classifier
+    tested = np.flatnonzero(~np.isnan(classifier.held_out[:, 0]))
+    y = model.space.reference.y[tested]
+    predicted = classifier.held_out[tested].argmax(axis=1)
+    found: list[Notice] = [said.HeldOutAccuracy(int((predicted == y).sum()), len(y))] if len(y) else []
+    if classifier.guessing > classifier.limits.guessing:
+        return [*found, said.NoBetterThanGuessing()]
+    suspects = support.suspect_labels(classifier.calibration.probabilities(classifier.held_out[tested]), y)
+    if len(suspects):
+        names = model.sheet.index[tested], model.classes[y], model.classes[predicted]
+        found.append(said.SuspectLabels(*(tuple(column[suspects]) for column in names)))
+    return found
+
+
+def _hierarchy_notices(model: Model) -> list[Notice]:
+    parents = model.options.hierarchy
+    unused = sorted(parents.keys() - set(parents.values()) - set(model.classes))
+    left_out = sorted(set(model.classes) - parents.keys())
+    return [said.OutsideHierarchy(tuple(left_out), tuple(unused))] if unused else []

@@ -43,11 +43,11 @@ def test_clear_samples_are_called(model):
 
 
 def test_a_third_class_a_mixture_and_zeros_are_not_called(model):
-    mixture = (QUERY.iloc[0] + QUERY.iloc[1]) / 2
+    mixture = np.log2((2 ** QUERY.iloc[:2]).mean())
     queries = pd.DataFrame([samples("C").iloc[0], mixture, mixture * 0], index=["c", "mix", "zeros"])
     calls = model.classify(queries).obs
-    assert calls["status"].tolist() == ["outside_reference", "ambiguous", "failed_qc"]
-    assert (calls["value"] > calls["threshold"]).tolist() == [True, False, False]
+    assert calls["status"].tolist() == ["outside_reference", "mixed", "failed_qc"]
+    assert (calls["value"] > calls["threshold"]).tolist() == [True, True, False]
     assert (calls["predicted"] != "").tolist() == [True, True, False]
     with pytest.warns(UserWarning, match="1 of 3 samples fail"):
         model.predict(queries)
@@ -89,12 +89,14 @@ def test_the_genes_that_part_two_close_subtypes_cannot_go_missing_unnoticed():
     assert set(calls["check"]) == {"gene_coverage"}
 
 
-def test_a_mixture_of_far_classes_is_ambiguous_too():
+def test_a_mixture_of_far_classes_is_not_outside_the_reference():
     queries = samples("AB", seed=1, effect=12)
     result = (
-        MetricClassifier().fit(samples(BASE_LABELS, effect=12), BASE_LABELS).classify(pd.DataFrame([queries.mean()]))
+        MetricClassifier()
+        .fit(samples(BASE_LABELS, effect=12), BASE_LABELS)
+        .classify(pd.DataFrame([np.log2((2**queries).mean())]))
     )
-    assert result.obs["status"].item() == "ambiguous"
+    assert result.obs["status"].item() == "mixed"
     assert about(result)["warnings"] == []
 
 

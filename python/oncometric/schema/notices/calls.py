@@ -14,8 +14,9 @@ class Centred(Notice, code="centred", level="warning"):
 class Shifted(Notice, code="shifted", level="warning"):
     def __str__(self) -> str:
         return (
-            "The new samples are shifted from the training cohort, as by another batch or platform. "
-            "Consider training with --normalize rank, or classifying with --correction centre."
+            "The new samples are all shifted from the training cohort in the same way. They may have a disease that "
+            "the model does not know, or come from another tissue, lab or platform. Only if you know that it is the "
+            "lab or platform, classify them with --site other, or adapt the model."
         )
 
 
@@ -54,4 +55,15 @@ class SelfMatches(Notice, code="self_matches", level="warning"):
     total: int
 
     def __str__(self) -> str:
-        return f"{self.samples} of {self.total} samples were in the training cohort, so their calls test nothing."
+        return (
+            f"{self.samples} of {self.total} samples are training samples, or reruns of them, and test nothing. "
+            "Each is called only if a fit that left it out confirmed its label."
+        )
+
+
+class KnownPatients(Notice, code="known_patients", level="warning"):
+    samples: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.samples} of {self.total} samples have no call because their patient is in the training cohort."

@@ -1,0 +1,98 @@
+"""What the inner folds show of samples that their fit never saw, and the plain limits that follow."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from oncometric.model import checks, support, typicality
+from oncometric.model.class_profiles import describe_classes
+from oncometric.model.explanation import similar_patients
+from oncometric.model.hierarchy import Hierarchy
+from oncometric.model.mixtures import choose_markers, fit_pairs
+from oncometric.model.training_set import TrainingSet
+from oncometric.model.tuning import Fold
+from oncometric.model.typicality import Signs, measure_signs
+from oncometric.schema.classifier import Limits
+from oncometric.stats.arrays import Floats, Ints
+from oncometric.stats.rows import join_rows
+
+MAPPED_NEIGHBOURS = 10  # The report lays its map out by this many.
+SHIFT_ROOM = 1.25  # Milder shifts are left to the test of typicality.
+FEWEST_PATIENTS = 2  # A class of one cannot be both learned and tested.
+LEAST_TUMOUR_SHARE = 0.15
+LEAST_CLEARNESS = 0.6
+TUMOUR_SIGNS = 1.5
+TUMOUR_PRESENT = 4.0
+
+
+class HeldOut(NamedTuple):
+    """A row for each held-out sample.
+
+    rows : their places in the training set
+    gain : of the best mixture over the best class
+    similar, neighbour : the rows of its most similar patients, or −1, and the distance to the nearest
+    """
+
+    rows: Ints
+    evidence: Floats
+    nearness: Floats
+    signs: Signs
+    gain: Floats
+    shift: Floats
+    similar: Ints
+    neighbour: Floats
+
+    @classmethod
+    def measure(cls, folds: list[Fold], training: TrainingSet, hierarchy: Hierarchy) -> Self:
+        return join_rows([cls._none(hierarchy), *(cls._of(fold, training, hierarchy) for fold in folds)])
+
+    @classmethod
+    def _of(cls, fold: Fold, training: TrainingSet, hierarchy: Hierarchy) -> Self:
+        space = fold.space
+        scores = space.score(training.X[fold.held_out])
+        classes = describe_classes(space)
+        place = checks.place(space, scores)
+        similar = np.full((len(fold.held_out), MAPPED_NEIGHBOURS), -1)
+        found, _ = similar_patients(space, scores, MAPPED_NEIGHBOURS)
+        similar[:, : found.shape[1]] = fold.fitted[found]
+        return cls(
+            rows=fold.held_out,
+            evidence=scores.evidence,
+            nearness=scores.nearness,
+            signs=measure_signs(space, classes, hierarchy, scores, place.off_axis),
+            gain=fit_pairs(choose_markers(classes), classes, scores.prepared.profiles).gain,
+            shift=place.shift,
+            similar=similar,
+            neighbour=np.sqrt(scores.distances.min(axis=1) / space.reference.scatter),
+        )
+
+    @classmethod
+    def _none(cls, hierarchy: Hierarchy) -> Self:
+        """A cohort can be too small for any fold."""
+        n_claims, n_classes = hierarchy.members.shape
+        none = np.empty(0)
+        by_class = np.empty((0, n_classes))
+        by_claim = np.empty((0, n_claims))
+        similar = np.empty((0, MAPPED_NEIGHBOURS), dtype=int)
+        signs = Signs(none, none, none, none, by_claim, by_claim)
+        return cls(np.empty(0, dtype=int), by_class, by_class, signs, none, none, similar, none)
+
+
+def fit_limits(held_out: HeldOut, values: Floats) -> Limits:
+    """`values` (n, kept genes) are the training samples', unprocessed."""
+    tested = len(held_out.rows) > 0
+    return Limits(
+        detected=checks.detected_limit(values),
+        shift=SHIFT_ROOM * checks.usual_bound(held_out.shift),
+        unknown=typicality.UNKNOWN,
+        mixture_fit=typicality.UNTYPICAL_PART,
+        tumour_share=LEAST_TUMOUR_SHARE,
+        tumour_type=LEAST_CLEARNESS,
+        guessing=support.GUESSING_LEVEL,
+        class_size=float(FEWEST_PATIENTS),
+        typicality=typicality.UNTYPICAL,
+        tumour_signs=TUMOUR_SIGNS,
+        tumour_present=TUMOUR_PRESENT,
+        neighbour=checks.usual_bound(held_out.neighbour) if tested else 0.0,
+        usual_shift=float(np.median(held_out.shift)) if tested else np.inf,
+    )

@@ -1,0 +1,94 @@
+"""Technical replicates: samples that are far nearer to each other than two patients ever are.
+
+Left unmarked in training, they stand on both sides of a fold and make the model too sure. In a query, a rerun of a
+training sample would only repeat its stored label.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from oncometric.model.neighbours import nearest
+from oncometric.model.preprocessing import Preprocessing
+from oncometric.model.training_set import TrainingSet
+from oncometric.schema import classifier as declared
+from oncometric.schema.recipe import Recipe
+from oncometric.stats.arrays import Floats, Ints, Mask, class_means, squared_distances
+from oncometric.stats.folds import codes
+
+GENES = 500  # More tell replicates no better.
+MOST_COPIES = 5
+# A replicate is under this share of the distance to a near patient of its class,
+NEAR = 0.45
+# and under this share of the distance to the next sample of any class.
+GAP = 0.6
+# On g genes, an unrelated sample comes within a share t of that distance by a chance of about t^g.
+BY_CHANCE = 1e-3
+FEWEST_TO_COMPARE = 3
+ENOUGH_ROWS = 200
+BLOCK = 1024
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Replicates(declared.Replicates):
+    """Finds the replicates of samples among the training profiles."""
+
+    @classmethod
+    def fit(cls, profiles: Floats, y: Ints) -> Self:
+        """Fit on centred profiles (n, kept genes)."""
+        genes = np.sort(np.argsort(-np.einsum("ij,ij->j", profiles, profiles), kind="stable")[:GENES])
+        values = profiles[:, genes]
+        variances = (values - class_means(values, y)[y]).var(axis=0)
+        weights = 1 / np.sqrt(variances + (variances.mean() or 1) / 4)
+        allowance = BY_CHANCE ** (1 / len(genes))
+        points = values * weights
+        rows = np.arange(0, len(y), -(-len(y) // ENOUGH_ROWS))
+        distances = squared_distances(points[rows], points)
+        distances[np.arange(len(rows)), rows] = np.inf
+        unrelated = _near_patient(distances, y, MOST_COPIES)
+        usual = np.median(unrelated[np.isfinite(unrelated)]) if np.isfinite(unrelated).any() else 0
+        return cls(genes, weights, (NEAR * allowance) ** 2, GAP**2, MOST_COPIES, float(usual))
+
+    def points(self, profiles: Floats) -> Floats:
+        return profiles[:, self.genes] * self.weights
+
+    def among(self, distances: Floats, y: Ints) -> Mask:
+        """Which training samples (queries, n) each query replicates, from the squared distances of their points."""
+        unrelated = _near_patient(distances, y, self.most)
+        unrelated[np.isinf(unrelated)] = self.unrelated
+        count = min(self.most + 1, distances.shape[1])
+        ascending = np.take_along_axis(distances, nearest(distances, count), axis=1)
+        near = ascending[:, :-1] < self.ratio * unrelated[:, None]
+        apart = ascending[:, :-1] < self.gap * ascending[:, 1:]
+        reach = np.where(near & apart, ascending[:, :-1], 0).max(axis=1)
+        return distances <= reach[:, None] + _ROUNDING
+
+
+def replicate_units(training: TrainingSet, recipe: Recipe) -> Ints:
+    """The training set's units, joined wherever two of their samples are replicates."""
+    _, profiles = Preprocessing.fit(training.X, replace(recipe, top_genes=GENES, panel=0, normalize="none"))
+    replicates = Replicates.fit(profiles, training.y)
+    points = replicates.points(profiles)
+    units = training.units.copy()
+    for start in range(0, len(points), BLOCK):
+        rows = slice(start, start + BLOCK)
+        distances = squared_distances(points[rows], points)
+        distances[training.units[rows, None] == training.units] = np.inf
+        for row, other in np.argwhere(replicates.among(distances, training.y)):
+            units[units == units[other]] = units[start + row]
+    return codes(units)
+
+
+def _near_patient(distances: Floats, y: Ints, most: int) -> Floats:
+    """The distance to a near sample of each row's nearest class that is too far down the list to be a replicate.
+
+    It is infinite where the class is too small to have one.
+    """
+    own = np.where(y == y[distances.argmin(axis=1), None], distances, np.inf)
+    members = np.isfinite(own).sum(axis=1)
+    count = min(most, own.shape[1])
+    ascending = np.sort(np.partition(own, count - 1, axis=1)[:, :count], axis=1)
+    chosen = ascending[np.arange(len(own)), np.minimum(members // 2, count - 1)]
+    return np.where(members >= FEWEST_TO_COMPARE, chosen, np.inf)
