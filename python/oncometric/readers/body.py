@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from oncometric import machine
 from oncometric.errors import InputError
 from oncometric.readers import limits
 from oncometric.readers.account import counted
@@ -25,6 +26,7 @@ from oncometric.stats.arrays import Floats, Ints, Mask
 
 BLOCK_SIZE = 2**20  # Large enough to spread Python's costs, small enough for the allocator to reuse.
 MOST_REPORTED = 10
+LEAST_HUNDREDS = 0.02  # Among values with three decimals, a share of 0.001 is whole by chance.
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _MAYBE_THOUSANDS = r"^[-+]?[1-9]\d{0,2},\d{3}$"
@@ -67,11 +69,16 @@ class _Block:
     point: bool = False
 
 
-def read_body(source: Source, lines: Iterable[str], first_line: int, names: list[str], numeric: Mask) -> Body:
-    """Read `lines`, which start at line `first_line` of the file and have a cell for each of `names`."""
+def read_body(
+    source: Source, lines: Iterable[str], first_line: int, names: list[str], numeric: Mask, skipped: Iterable[int] = ()
+) -> Body:
+    """Read `lines`, which start at line `first_line` of the file and have a cell for each of `names`.
+
+    The columns that are neither `numeric` nor `skipped` are kept as text.
+    """
     comments: list[str] = []
     blocks, problems, count = [], [], 0
-    parser = _Parser(source, names, numeric)
+    parser = _Parser(source, names, numeric, set(skipped))
     for block in _in_threads(parser.parse, _batches(enumerate(lines, first_line), len(names), comments)):
         blocks.append(block)
         problems += block.problems
@@ -82,6 +89,7 @@ def read_body(source: Source, lines: Iterable[str], first_line: int, names: list
         raise InputError(*problems)
     if not blocks:
         raise InputError(f"{source} has a header but no rows of values. Export it again.")
+    _refuse_thousands_points(source, blocks)
     text = {at: [cell for block in blocks for cell in block.text[at]] for at in blocks[0].text}
     return Body([block.values for block in blocks], text, comments, _has_decimal_comma(source, blocks))
 
@@ -97,6 +105,35 @@ def _has_decimal_comma(source: Source, blocks: list[_Block]) -> bool:
             "Save the numbers with decimal points and no thousands separators."
         )
     return True
+
+
+def _refuse_thousands_points(source: Source, blocks: list[_Block]) -> None:
+    """Stop at counts such as 512 and 5.640, where the point marks the thousands.
+
+    Measured fractions give themselves away: some are below 1 or have other digits, or whole numbers pass 999.
+    """
+    if any(block.comma for block in blocks):
+        return
+    wholes = []
+    fractions = []
+    for block in blocks:
+        if block.values.dtype.kind != "f":
+            whole, pointed = block.values, np.empty(0)
+        else:
+            values = block.values[~np.isnan(block.values)]
+            is_whole = values == np.rint(values)
+            whole, pointed = values[is_whole], values[~is_whole]
+        if whole.max(initial=0) > 999 or np.any((pointed < 1) | (pointed > 1000) | (pointed != pointed.round(3))):
+            return
+        wholes.append(whole[whole > 0])
+        fractions.append(pointed)
+    whole, pointed = np.concatenate(wholes), np.concatenate(fractions)
+    third_decimals = pointed[pointed != pointed.round(2)]
+    if len(third_decimals) > len(pointed) / 2 and np.sum(whole >= 100) > LEAST_HUNDREDS * (len(whole) + len(pointed)):
+        raise InputError(
+            f"{source} has whole numbers below 1000 and others such as '{third_decimals[0]:.3f}', so its points seem "
+            "to mark the thousands. Save the numbers with no thousands separators."
+        )
 
 
 def _batches(lines: Iterable[tuple[int, str]], width: int, comments: list[str]) -> Iterator[Lines]:
@@ -119,8 +156,8 @@ def _batches(lines: Iterable[tuple[int, str]], width: int, comments: list[str]) 
 
 
 def _in_threads(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-    """Map in order, reading only a little ahead. Arrow's count of processors obeys `--threads`."""
-    workers = min(pa.cpu_count(), 4)
+    """Map in order, reading only a little ahead."""
+    workers = min(machine.allowed_threads(), 4)
     if workers == 1:
         yield from map(work, tasks)
         return
@@ -170,8 +207,12 @@ def _floats(cells: pa.Array, wanted: Mask) -> Floats:
 
 
 class _Parser:
-    def __init__(self, source: Source, names: list[str], numeric: Mask) -> None:
-        self.source, self.names, self.numeric, self.width = source, names, numeric, len(names)
+    def __init__(self, source: Source, names: list[str], numeric: Mask, skipped: set[int]) -> None:
+        self.source = source
+        self.names = names
+        self.numeric = numeric
+        self.width = len(names)
+        self.text_columns = [at for at in np.flatnonzero(~numeric).tolist() if at not in skipped]
         at = np.flatnonzero(numeric)
         self.columns = slice(at[0], at[-1] + 1) if np.all(np.diff(at) == 1) else at  # A slice needs no copy.
         self.missing = pa.array(sorted(NO_NUMBER))
@@ -197,7 +238,7 @@ class _Parser:
             for at in np.flatnonzero(np.isinf(values))[: MOST_REPORTED + 1].tolist()
         ]
         block.values = values.reshape(len(lines), self.width)[:, self.columns]
-        for column in np.flatnonzero(~self.numeric).tolist():
+        for column in self.text_columns:
             texts = cells.take(np.arange(column, len(cells), self.width))
             block.text[column] = tidy(texts.to_numpy(zero_copy_only=False))
         return block

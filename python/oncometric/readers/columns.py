@@ -1,5 +1,6 @@
 """What a table's columns are: genes or samples, ids, or annotation."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -8,44 +9,22 @@ from oncometric.cohort import find_column
 from oncometric.errors import InputError, listing
 from oncometric.readers.hints import Hints
 from oncometric.readers.layout import Layout
-from oncometric.readers.source import Source, open_sources
-from oncometric.readers.vocabulary import bare, is_gene_annotation, is_gene_id, is_sample_id
+from oncometric.readers.source import Source
+from oncometric.readers.vocabulary import is_gene_annotation, is_gene_id, is_sample_id, is_sample_property
 from oncometric.stats.arrays import Mask
 
-
-def has_genes_in_rows(source: Source, layout: Layout, names: list[str], hints: Hints) -> bool:
-    """Decide by where the sheet's ids and the model's genes are found, and never by shape."""
-    if hints.options.orientation != "auto":
-        return hints.options.orientation == "genes-in-rows"
-    wordy = layout.wordy
-    heads = [name for name, is_text in zip(names[1:], wordy[1:], strict=True) if not is_text]
-    beside = {0, *np.flatnonzero(wordy).tolist()[:20], *(at for at, name in enumerate(names[:20]) if is_gene_id(name))}
-    sides = [layout.column(at) for at in beside]
-    genes_down = hints.sample_share(heads) + max(map(hints.gene_share, sides))
-    samples_down = hints.gene_share(heads) + max(map(hints.sample_share, sides))
-    if hints.samples and max(genes_down, samples_down) < 0.05:  # The sheet may list only a few of the samples.
-        genes_down += sum(map(hints.is_sample, heads)) / len(hints.samples)
-        samples_down += sum(map(hints.is_sample, _all_row_ids(source, layout))) / len(hints.samples)
-    if all(map(str.isdecimal, layout.column(0))) and samples_down < 0.5:
-        samples_down = 0  # Numbered samples and Entrez ids have some numbers in common by chance.
-    if genes_down != samples_down:
-        return genes_down > samples_down
-    holds_labels = find_column([*names[1:20], *names[-20:]], hints.options.label) is not None
-    return not holds_labels or (is_gene_id(names[0]) and bare(names[0]) not in ("id", "name"))
-
-
-def _all_row_ids(source: Source, layout: Layout) -> list[str]:
-    with open_sources(source.path) as sources:
-        again = next(other for other in sources if other.worksheet == source.worksheet)
-        ids = (line.partition("\t")[0].strip() for line in again.lines(layout.start))
-        return [name for name in ids if not name.isdecimal()]
+# Genes in one table are all written one way. A style of name that at most this share has is not theirs.
+ODD_ONES_OUT = 0.2
+_LOWER_CASE = re.compile("[a-z]{2}")
+_SEVERAL_WORDS = re.compile("[_ ]")
+_DIGIT = re.compile(r"\d")
 
 
 def annotation(source: Source, layout: Layout, names: list[str], hints: Hints, genes_in_rows: bool) -> Mask:
     """Mark the columns that describe the rows: those of text, and those of numbers that are named so."""
     wordy = layout.wordy
     if not genes_in_rows:
-        return wordy | np.array([hints.describes_samples(name) for name in names])
+        return wordy | _clinical(names, wordy, hints)
     known = np.array([is_gene_annotation(name) for name in names])
     if hints.describes_samples(names[0]) and np.sum((wordy & ~known)[1:]) >= max(2, len(names) / 4):
         raise InputError(
@@ -64,6 +43,18 @@ def annotation(source: Source, layout: Layout, names: list[str], hints: Hints, g
         marked[1:last] = True
     for at in np.flatnonzero(marked[1:]) + 1:
         marked[at] = not hints.is_sample(names[at])
+    return marked
+
+
+def _clinical(names: list[str], wordy: Mask, hints: Hints) -> Mask:
+    """Among columns of genes, those that are named as clinical facts, or in words where the genes are not."""
+    marked = np.array([hints.describes_samples(name) for name in names])
+    for style in (_LOWER_CASE, _SEVERAL_WORDS):
+        styled = np.array([style.search(name) is not None for name in names]) & ~wordy & ~marked
+        if styled.sum() <= ODD_ONES_OUT * np.sum(~wordy & ~marked):
+            marked |= styled & np.array([_DIGIT.search(name) is None for name in names])
+    for at in np.flatnonzero(marked):
+        marked[at] = not hints.is_gene(names[at])
     return marked
 
 
@@ -94,12 +85,15 @@ def id_column(
 
     if titled and (titled[0] == 0 or is_property or counts_rows(first) or not (is_text or distinct)):
         return titled[0]
-    if is_text or is_gene_id(names[0]) or is_sample_id(names[0]):
+    if is_gene_id(names[0]) or is_sample_id(names[0]):
         return 0
+    if is_text:
+        identifying = [at for at in (*titled, *others) if _identifies(layout, at)]
+        return identifying[0] if identifying and not _identifies(layout, 0) else 0
     if not genes_in_rows and hints.sample_share(first) > 0.5:
         return 0
-    texts = [at for at in others if layout.words[:, at].all() and not hints.describes_samples(names[at])]
-    unique = [at for at in texts if len(set(layout.column(at))) > len(first) / 2]
+    texts = [at for at in others if layout.words[:, at].all() and not is_sample_property(names[at])]
+    unique = [at for at in texts if _identifies(layout, at)]
     if unique and (counts_rows(first) or not distinct):
         return unique[0]
     if distinct or not names[0]:
@@ -108,6 +102,11 @@ def id_column(
         f"{source} has no column of {kind} ids: its first, '{names[0]}', holds {listing(first[:3])}. "
         f"Put the ids first, under the name '{kind}'."
     )
+
+
+def _identifies(layout: Layout, at: int) -> bool:
+    """Whether most rows have a cell of their own in this column."""
+    return len(set(layout.column(at)) - {""}) > len(layout.rows) / 2
 
 
 def counts_rows(cells: list[str]) -> bool:

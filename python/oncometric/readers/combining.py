@@ -2,17 +2,20 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import accumulate, pairwise, takewhile
 
 import numpy as np
 import pandas as pd
 
+from oncometric.cohort import find_column
 from oncometric.errors import InputError, listing
 from oncometric.genes import LEAST_SHARED, canonical
 from oncometric.readers import limits
-from oncometric.readers.account import Account
+from oncometric.readers.account import Account, counted
+from oncometric.readers.hints import Hints
 from oncometric.readers.part import Part, text_table
 from oncometric.readers.sample_ids import from_files
-from oncometric.readers.vocabulary import is_summary
+from oncometric.readers.vocabulary import CLASS_COLUMNS, CONTROL_CLASSES, bare, is_summary
 from oncometric.stats.arrays import Mask
 
 
@@ -35,36 +38,77 @@ def drop_summaries(part: Part, account: Account) -> Part:
     return keep_genes(part, ~genes)
 
 
-def combine(parts: list[Part], account: Account) -> Part:
-    """Stack the parts' samples. A part without a sample id takes one from its file's name."""
+def drop_controls(part: Part, account: Account) -> Part:
+    """Drop the probes that a column of classes marks as controls."""
+    for name, classes in part.var.items():
+        if bare(str(name)) in CLASS_COLUMNS:
+            controls = classes.map(bare).isin(CONTROL_CLASSES).to_numpy()
+            if controls.any() and not controls.all():
+                account.notes.append(f"Dropped {counted(controls.sum(), 'control probe')}.")
+                return keep_genes(part, ~controls)
+    return part
+
+
+def move_clinical_rows(part: Part, hints: Hints, account: Account) -> Part:
+    """Make annotation of rows such as `age` or `OS_MONTHS`, which are put above the genes or below them."""
+    ids = part.var.index.tolist()
+
+    def is_clinical(at: int) -> bool:
+        return len(ids[at]) > 1 and hints.describes_samples(ids[at]) and not hints.is_gene(ids[at])
+
+    rows = [*takewhile(is_clinical, range(len(ids))), *takewhile(is_clinical, reversed(range(len(ids))))]
+    if not rows or len(rows) >= len(ids) or not len(part.obs):
+        return part
+    account.notes.append(f"Taken as annotation, and not as genes: {listing((ids[at] for at in rows), 12)}.")
+    facts = [(ids[at], ["" if np.isnan(cell) else f"{cell:.15g}" for cell in part.values[:, at]]) for at in rows]
+    part = replace(part, obs=text_table(part.obs.index.tolist(), [*part.obs.items(), *facts]))
+    return keep_genes(part, ~np.isin(np.arange(len(ids)), rows))
+
+
+def name_samples(parts: list[Part], account: Account) -> None:
+    """Give each part without a sample id one from its file's name, and check all the ids."""
     unnamed = [part for part in parts if not len(part.obs)]
     for part, name in zip(unnamed, from_files([str(part.path) for part in unnamed]), strict=True):
-        part.obs = text_table([name])
+        part.obs = text_table([name], part.about_sample)
     _check_sample_ids(parts, account)
+
+
+def stack_alike(parts: list[Part], account: Account) -> list[Part]:
+    """Stack each run of parts that list the same genes, so that their ids are worked on once."""
+    runs = [[parts[0]]]
+    for part in parts[1:]:
+        if part.var.index.equals(runs[-1][0].var.index):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return [stack(run, account) for run in runs]
+
+
+def stack(parts: list[Part], account: Account) -> Part:
+    """Stack the parts' samples, with their genes aligned by id."""
     if len(parts) == 1:
         return parts[0]
-
     ids = [name for part in parts for name in part.obs.index]
-    names = dict.fromkeys(name for part in parts for name in part.obs.columns)
-    obs = text_table(
-        ids, [(name, [c for part in parts for c in part.obs.get(name, [""] * len(part.obs))]) for name in names]
-    )
+    columns: dict[str, list[str]] = {}
+    ends = list(accumulate((len(part.obs) for part in parts), initial=0))
+    for part, (start, end) in zip(parts, pairwise(ends), strict=True):
+        for name, cells in part.obs.items():
+            columns.setdefault(find_column(columns, str(name)) or str(name), [""] * len(ids))[start:end] = cells
     var, places = _all_genes(parts, account)
-    limits.check_values(len(obs) * len(var), parts[-1].path)
-    values, row = np.full((len(obs), len(var)), np.nan), 0
-    for part, place in zip(parts, places, strict=True):
-        values[row : (row := row + len(part.obs)), place] = part.values
-    form = ", ".join(dict.fromkeys(part.format for part in parts))
+    limits.check_values(len(ids) * len(var), parts[-1].path)
+    values = np.full((len(ids), len(var)), np.nan)
+    for part, place, (start, end) in zip(parts, places, pairwise(ends), strict=True):
+        values[start:end, place] = part.values
     strands = {part.inherited.get("strand") for part in parts}
-    inherited = {"strand": strands.pop()} if len(strands) == 1 and None not in strands else {}
     return Part(
         parts[0].path,
-        form,
+        ", ".join(dict.fromkeys(part.format for part in parts)),
         values,
-        obs,
+        text_table(ids, columns.items()),
         var,
+        id_name=parts[0].id_name,
         from_program=all(part.from_program for part in parts),
-        inherited=inherited,
+        inherited={"strand": strands.pop()} if len(strands) == 1 and None not in strands else {},
     )
 
 
@@ -99,7 +143,7 @@ def _all_genes(parts: list[Part], account: Account) -> tuple[pd.DataFrame, list[
         if known and np.sum(~new) < max(1, LEAST_SHARED * min(known, len(ids))):
             raise InputError(
                 f"{part.path} and {parts[0].path} share {np.sum(~new)} genes: one has {listing(ids[:3])}, "
-                f"and the other {listing(first.index[:3])}. Give files with one kind of gene id."
+                f"and the other {listing(first.index[:3])}. Check the species, or translate the ids with --gene-map."
             )
         places.append(place)
         tables.append(part.var[new].reindex(columns=first.columns, fill_value=""))

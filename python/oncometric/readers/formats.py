@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,17 +13,21 @@ from oncometric.errors import InputError, listing
 from oncometric.readers import limits
 from oncometric.readers.account import Account
 from oncometric.readers.body import read_body
-from oncometric.readers.columns import named_column
+from oncometric.readers.columns import id_column, named_column
 from oncometric.readers.hints import Hints
 from oncometric.readers.layout import Layout, find_layout
+from oncometric.readers.long_form import pivot
 from oncometric.readers.matrix import assemble, read_matrix
+from oncometric.readers.measures import is_measure, sole_column
 from oncometric.readers.part import Columns, Part, text_table
 from oncometric.readers.source import Source, cells, open_sources
-from oncometric.readers.vocabulary import bare
+from oncometric.readers.vocabulary import is_gene_annotation, is_gene_id, is_sample_property, names_samples, says_gene
 
 _GDC_STRANDS = ["unstranded", "stranded_first", "stranded_second"]
-_ESTIMATED_COUNTS = {"NumReads": "salmon", "est_counts": "kallisto", "expected_count": "RSEM"}
-_UNITS = {"count", "counts", "rawcount", "rawcounts", "readcount", "reads", "value", "expression", "tpm", "fpkm"}
+_TOOLS = {"NumReads": "salmon counts", "est_counts": "kallisto counts", "expected_count": "RSEM counts"}
+MOST_MEASURES = 40  # A wider table is a matrix.
+_RCC_OPENING = "<Header>"
+_RCC_SECTION = re.compile(r"<(/?\w+)>")
 
 
 def read_table(path: Path, hints: Hints, account: Account) -> Part:
@@ -36,19 +41,57 @@ def read_table(path: Path, hints: Hints, account: Account) -> Part:
             return _read_geo(source, account)
         if is_cls(source):
             raise InputError(f"{source} is a CLS file of labels. Give the matrix here, and this after --samples.")
-        layout = find_layout(source, hints)
-        if layout.names is None:
-            return _read_headless(source, layout, account)
-        names = layout.names
-        if set(_GDC_STRANDS) <= set(names):
-            return _read_sample(source, layout, names, _GDC_STRANDS, "GDC STAR counts", hints, account)
-        for name, tool in _ESTIMATED_COUNTS.items():
-            if name in names:
-                return _read_sample(source, layout, names, [name], f"{tool} counts", hints, account)
+        if source.head[0].strip() == _RCC_OPENING:
+            return _read_rcc(source, hints, account)
+        return _read_plain(source, hints, account)
+
+
+def _read_plain(source: Source, hints: Hints, account: Account) -> Part:
+    layout = find_layout(source, hints)
+    if layout.names is None:
+        return _read_headless(source, layout, account)
+    names = layout.names
+    if set(_GDC_STRANDS) <= set(names):
+        ids = named_column(source, names, hints) or 0
+        return _read_sample(source, layout, names, ids, _GDC_STRANDS, "GDC STAR counts", account)
+    if len(names) > MOST_MEASURES or len(names) > layout.width:
+        return read_matrix(source, layout, names, hints, account)
+    described = [is_gene_annotation(name) or names_samples(name) or hints.is_role(name) for name in names]
+    numeric = ~layout.wordy & ~np.array(described) & np.array([bool(name) for name in names])
+    numeric[0] &= is_measure(names[0])
+    is_long = any(map(names_samples, names[1:])) or (names_samples(names[0]) and any(map(says_gene, names)))
+    is_long &= any(map(is_gene_id, names))
+    column = sole_column(source, names, numeric, is_long, hints)
+    if column is None:
         part = read_matrix(source, layout, names, hints, account)
-        if len(part.obs) == 1 and bare(part.obs.index[0]) in _UNITS and not hints.is_sample(part.obs.index[0]):
-            part.obs = text_table([])
-        return part
+        return pivot(part, hints, account) if len(part.obs) == 1 else part
+    ids = id_column(source, layout, names, numeric, hints, genes_in_rows=True)
+    form = f"{_TOOLS.get(names[column], source.form)}, from the column '{names[column]}'"
+    return pivot(_read_sample(source, layout, names, ids, [names[column]], form, account), hints, account)
+
+
+def _read_rcc(source: Source, hints: Hints, account: Account) -> Part:
+    """NanoString's file of one sample: sections in angle brackets, one of which is the table of counts."""
+    section = ""
+    table: list[str] = []
+    about: list[tuple[str, list[str]]] = []
+    for line in source.lines():
+        row = cells(line)
+        if tag := _RCC_SECTION.fullmatch(line.strip()):
+            section = tag[1]
+            if section == "/Code_Summary":
+                break
+        elif section == "Sample_Attributes" and len(row) == 2:
+            about.append((f"Sample {row[0]}", row[1:]))
+        table.append(line if section == "Code_Summary" and not tag else "")  # Blanks keep the line numbers true.
+    else:
+        raise InputError(f"{source} is an RCC file that ends before '</Code_Summary>'. Copy it again.")
+    if any(re.match(r"Endogenous\ds\t", line) for line in table):
+        raise InputError(f"{source} holds several samples of a PlexSet. Give nSolver's table of their counts.")
+    if not any(table):
+        raise InputError(f"{source} is an RCC file with no counts. Export it again.")
+    part = _read_plain(Source(source.path, "NanoString RCC", table, iter(())), hints, account)
+    return replace(part, about_sample=about)
 
 
 def is_cls(source: Source) -> bool:
@@ -88,29 +131,30 @@ def _read_headless(source: Source, layout: Layout, account: Account) -> Part:
         )
     names = ["gene", *(f"column {at + 1}" for at in range(1, layout.width))]
     form = "STAR counts" if star else "one sample's values, as from HTSeq"
-    return _read_sample(source, layout, names, [names[at] for at in counts], form, None, account)
+    return _read_sample(source, layout, names, 0, [names[at] for at in counts], form, account)
 
 
 def _read_sample(
-    source: Source,
-    layout: Layout,
-    names: list[str],
-    counts: list[str],
-    form: str,
-    hints: Hints | None,
-    account: Account,
+    source: Source, layout: Layout, names: list[str], ids: int, counts: list[str], form: str, account: Account
 ) -> Part:
-    """Read the columns `counts` of a file that holds one sample."""
+    """Read the columns `counts` of a file that has one value a row, or one for each strand."""
     numeric = np.array([name in counts and name not in names[:at] for at, name in enumerate(names)])
-    ids = (hints and named_column(source, names, hints)) or 0
     if numeric[ids]:
         raise InputError(f"{source}: '{names[ids]}' holds counts. Put the gene ids in the first column.")
-    body = read_body(source, source.lines(layout.start), layout.start + 1, names, numeric)
-    wordy = layout.wordy
-    beside = [(names[at], text) for at, text in body.text.items() if at != ids and at < len(wordy) and wordy[at]]
+    wordy = layout.wordy.tolist()
+    kept = {ids} | {
+        at
+        for at, name in enumerate(names[: len(wordy)])
+        if wordy[at] or is_gene_id(name) or names_samples(name) or is_sample_property(name)
+    }
+    body = read_body(
+        source, source.lines(layout.start), layout.start + 1, names, numeric, set(range(len(names))) - kept
+    )
+    beside = [(names[at], text) for at, text in body.text.items() if at != ids]
     values = body.stack(transpose=True)[np.argsort(np.argsort([names.index(name) for name in counts]))]
     account.notes.append(f"Read as {form}.")
-    return Part(source.path, form, values, text_table([]), text_table(body.text[ids], beside), len(counts) == 3)
+    var = text_table(body.text[ids], beside)
+    return Part(source.path, form, values, text_table([]), var, by_strand=len(counts) == 3, id_name=names[ids])
 
 
 def _read_gct(source: Source, hints: Hints, account: Account) -> Part:

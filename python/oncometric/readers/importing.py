@@ -13,10 +13,18 @@ from anndata import AnnData
 
 from oncometric import files
 from oncometric.errors import InputError, listing
+from oncometric.genes import canonical
 from oncometric.options import ReadOptions
 from oncometric.readers import gene_ids, limits
 from oncometric.readers.account import Account, counted
-from oncometric.readers.combining import combine, drop_summaries
+from oncometric.readers.combining import (
+    drop_controls,
+    drop_summaries,
+    move_clinical_rows,
+    name_samples,
+    stack,
+    stack_alike,
+)
 from oncometric.readers.formats import read_table
 from oncometric.readers.h5ad import read_anndata
 from oncometric.readers.hints import Hints
@@ -47,7 +55,7 @@ def read(
     if not paths:
         raise InputError("No expression file was given. Name at least one.")
     account = Account()
-    gene_map = {}
+    gene_map = None
     trained = {} if model is None else files.about(model)
     wanted = pd.Index([] if model is None else trained.get("input_genes", model.var_names), dtype=object)
     sheets = []
@@ -55,28 +63,58 @@ def read(
         with account.carrying_on():
             sheets.append(read_sheets(path, options))
     with account.carrying_on():
-        gene_map = gene_ids.read_gene_map(Path(options.gene_map)) if options.gene_map else {}
-    hints = Hints(options, frozenset().union(*map(_listed_ids, sheets)), frozenset([*wanted.tolist(), *gene_map]))
+        gene_map = gene_ids.read_gene_map(Path(options.gene_map)) if options.gene_map else None
+    hints = Hints(
+        options,
+        frozenset().union(*map(_listed_ids, sheets)),
+        frozenset([*wanted.tolist(), *(gene_map.targets if gene_map else ())]),
+    )
     parts = _read_parts([Path(path) for path in paths], hints, account, on_disk)
     if len(parts) < len(paths):
         account.settle()
 
     strand = choose_strand(parts, options.strand, trained.get("strand", ""), account)
-    part = combine(parts, account)
+    name_samples(parts, account)
     file_sizes = [len(one.obs) for one in parts]
+    parts = stack_alike(parts, account)
+    try:
+        parts = _settle_genes(parts, gene_map, None if model is None else wanted, options, account)
+        part = gene_ids.review(stack(parts, account), account)
+    except InputError as error:
+        account.problems += error.problems
+        if len(parts) > 1:
+            account.settle()
+        part = parts[0]  # The sheets' faults can still be found in this run.
     parts.clear()
-    with account.carrying_on():
-        if gene_map and options.gene_map:
-            part = gene_ids.translate(part, gene_map, options.gene_map, account)
-        if model is not None:
-            part = gene_ids.follow_model(part, wanted, options.gene_column is None, account)
-        part = gene_ids.review(part, account)
     if len(sheets) == len(options.samples):
         part.obs = describe_samples(part, file_sizes, sheets, options, account)
     account.settle()
 
     _summarise(part, account)
     return _as_cohort(part, strand, account)
+
+
+def _settle_genes(
+    parts: list[Part],
+    gene_map: gene_ids.GeneMap | None,
+    of_model: pd.Index | None,
+    options: ReadOptions,
+    account: Account,
+) -> list[Part]:
+    """Bring all parts to one kind of id: the model's, or else that of the files before them."""
+    if gene_map:
+        parts = gene_ids.translate(parts, gene_map, account)
+    settled: list[Part] = []
+    for part in parts:
+        may_switch = options.gene_column is None
+        if of_model is not None:
+            part = gene_ids.follow(part, of_model, "the model's", may_switch, account)
+            gene_ids.require_models_genes(part, of_model, account)
+        elif settled:
+            earlier = canonical(dict.fromkeys(name for one in settled for name in one.var.index)).unique()
+            part = gene_ids.follow(part, earlier, "the first file's", may_switch, account)
+        settled.append(gene_ids.sum_transcripts(part, account))
+    return settled
 
 
 def _listed_ids(sheets: list[Sheet]) -> frozenset[str]:
@@ -96,7 +134,7 @@ def _read_parts(paths: list[Path], hints: Hints, account: Account, on_disk: bool
                 part = read_anndata(path, hints.options, account, on_disk=on_disk)
             else:
                 part = read_table(path, hints, account)
-            part = drop_summaries(part, account)
+            part = move_clinical_rows(drop_controls(drop_summaries(part, account), account), hints, account)
             if parts and part.var.equals(parts[-1].var):
                 part.var = parts[-1].var  # A thousand files' ids would take more memory than their values.
             parts.append(part)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import compress
+from itertools import accumulate, compress
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from oncometric.errors import InputError
 from oncometric.readers.hints import Hints
+from oncometric.readers.measures import is_measure
 from oncometric.readers.source import Source, cells
 from oncometric.readers.vocabulary import NO_NUMBER, bare, is_comment, is_gene_id, is_sample_id, tidy
 from oncometric.stats.arrays import Mask
@@ -87,6 +88,17 @@ def find_layout(source: Source, hints: Hints) -> Layout:
 
     first = 0 if header is None else int(np.searchsorted(lines, header, side="right"))
     described = []
+    lower_header = _lower_header(rows, first, values, numbers | words)
+    if names and lower_header:
+        # The ids' columns have a header of their own, and every row above it describes the samples.
+        described = [tidy([*row, *[""] * width][:width]) for row in rows[:lower_header]]
+        described = [row for row in described if row[0] and any(compress(row, values))]
+        own_names = cells("\t".join(rows[lower_header]))
+        names = [*own_names, *names[len(own_names) :]]
+        first = lower_header + 1
+    elif names and (joined := _over_measures(rows, first, values)):
+        names, first = joined
+        header = lines[first - 1]
     while names and first < len(rows) - 1:
         row = tidy([*rows[first], *[""] * width][:width])
         all_words = words[first, values].sum() >= 2 and not numbers[first, values].any()
@@ -96,10 +108,34 @@ def find_layout(source: Source, hints: Hints) -> Layout:
         first += 1
     if first == len(rows):
         raise InputError(f"{source} has a header but no rows of values. Export it again.")
-    titles = [cells(source.head[at])[0] for at in lines if header is not None and at < header]
+    titles = [cells(source.head[at])[0] for at in lines if header is not None and at < header and not lower_header]
     # Between a header and the first row, a line that looks like a comment may be the sample `#1`.
     start = header + 1 if header is not None and not described else lines[first]
     return Layout(names, titles, described, start, rows[first:], numbers[first:], words[first:])
+
+
+def _lower_header(rows: list[list[str]], first: int, values: Mask, filled: Mask) -> int | None:
+    """A row below the samples' names that names the columns before the values, and holds nothing else."""
+    for at in np.flatnonzero(~filled[:, values].any(axis=1) & (filled.sum(axis=1) > 1)).tolist():
+        if first <= at < len(rows) - 1 and any(map(is_gene_id, rows[at])):
+            return at
+    return None
+
+
+def _over_measures(rows: list[list[str]], first: int, values: Mask) -> tuple[list[str], int] | None:
+    """Join a header of two rows, samples over their measures, into one. Also gives the row after it."""
+    for at in (first - 1, first):
+        if not 0 < at < len(rows) - 1:
+            continue
+        above, below = (tidy([*row, *[""] * len(values)][: len(values)]) for row in rows[at - 1 : at + 1])
+        measures = list(compress(below, values))
+        if 1 < len(set(measures)) < len(measures) and all(map(is_measure, measures)):
+            samples = accumulate(above, lambda last, cell: cell or last)  # Merged cells fill only their first.
+            pairs = zip(samples, below, values, strict=True)
+            return [
+                f"{sample} {name}" if is_value or is_measure(name) else name for sample, name, is_value in pairs
+            ], at + 1
+    return None
 
 
 def _classify(rows: list[list[str]], width: int) -> tuple[Mask, Mask]:

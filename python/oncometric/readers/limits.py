@@ -1,12 +1,13 @@
 """The largest input that is accepted."""
 
-import os
 from pathlib import Path
 
+from oncometric import machine
 from oncometric.errors import InputError
 
 MOST_VALUES = 4_000_000_000
-MOST_LINES = 2_000_000
+MOST_LINES = 20_000_000
+MOST_COLUMNS = 2_000_000
 LONGEST_LINE = 64 * 2**20
 MOST_WORKSHEET_CELLS = 100_000_000
 MOST_SHEET_CELLS = 10_000_000
@@ -17,22 +18,22 @@ ALWAYS_UNPACKED = 64 * 2**20
 
 def check_values(count: int, path: Path) -> None:
     """Refuse a matrix that is past the limit, or that memory cannot hold twice as float64."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else None
+    memory = machine.usable_memory()
     if count > MOST_VALUES:
         raise InputError(
             f"{path} brings at least {count:,} values, and the limit is {MOST_VALUES:,}. Keep fewer samples or genes."
         )
-    if memory and 16 * count > memory:
+    if 16 * count > memory:
         raise InputError(
             f"{path} brings at least {count:,} values, which need {16 * count / 1e9:.0f} GB of memory. "
             f"This machine's limit is {memory / 1e9:.0f} GB. Use a larger one, or fewer samples or genes."
         )
 
 
-def check_lines(count: int, length: int, path: Path) -> None:
-    if count > MOST_LINES or length > LONGEST_LINE:
+def check_text(path: Path, *, lines: int = 0, columns: int = 0, length: int = 0) -> None:
+    if lines > MOST_LINES or columns > MOST_COLUMNS or length > LONGEST_LINE:
         raise InputError(
-            f"{path} is past the limit of {MOST_LINES:,} lines or columns, "
+            f"{path} is past the limit of {MOST_LINES:,} lines, of {MOST_COLUMNS:,} columns, "
             f"or of {LONGEST_LINE >> 20} MB a line. Keep fewer samples or genes."
         )
 

@@ -1,6 +1,5 @@
 """A table of expression values, in either orientation, with its annotation set apart."""
 
-import re
 
 import numpy as np
 
@@ -10,6 +9,8 @@ from oncometric.readers.account import Account, counted
 from oncometric.readers.body import Body, read_body
 from oncometric.readers.hints import Hints
 from oncometric.readers.layout import Layout
+from oncometric.readers.measures import one_per_sample
+from oncometric.readers.orientation import has_genes_in_rows
 from oncometric.readers.part import Columns, Part, text_table
 from oncometric.readers.sample_ids import from_header
 from oncometric.readers.source import Source
@@ -24,8 +25,7 @@ def read_matrix(source: Source, layout: Layout, names: list[str], hints: Hints, 
             "Give each column one name, and quote any name that holds the separator."
         )
     _check_size(source, layout)
-    _check_points(source, layout)
-    genes_in_rows = columns.has_genes_in_rows(source, layout, names, hints)
+    genes_in_rows = has_genes_in_rows(source, layout, names, hints)
     numeric = ~columns.annotation(source, layout, names, hints, genes_in_rows)
     ids = columns.id_column(source, layout, names, numeric, hints, genes_in_rows)
     numeric[ids] = False
@@ -38,8 +38,12 @@ def read_matrix(source: Source, layout: Layout, names: list[str], hints: Hints, 
             f"{source} has no column of expression values, only {listing(names, 10)}. "
             "Give a matrix of genes and samples. A sample sheet goes after --samples."
         )
+    samples = one_per_sample(source, names, numeric, hints, account) if genes_in_rows else {}
+    other_measures = [at for at in np.flatnonzero(numeric).tolist() if samples and at not in samples]
+    numeric[other_measures] = False
 
-    body = read_body(source, source.lines(layout.start), layout.start + 1, names, numeric)
+    body = read_body(source, source.lines(layout.start), layout.start + 1, names, numeric, other_measures)
+    names = [samples.get(at, name) for at, name in enumerate(names)]
     for column in np.flatnonzero(nameless).tolist():
         if any(body.text.pop(column)):
             raise InputError(f"{source}: column {column + 1} has values but no name. Name it, or delete it.")
@@ -77,23 +81,12 @@ def assemble(
         account.notes.append(f"Columns taken as annotation: {listing((name for name, _ in beside), 12)}.")
     if described:
         account.notes.append(f"Rows taken as annotation: {listing(name for name, _ in described)}.")
-    return Part(source.path, form, body.stack(transpose=genes_in_rows), obs, var)
+    return Part(
+        source.path, form, body.stack(transpose=genes_in_rows), obs, var, id_name=names[ids] if genes_in_rows else ""
+    )
 
 
 def _check_size(source: Source, layout: Layout) -> None:
     """Refuse at once a file whose size shows that it is far too large."""
     length = max(sum(map(len, row)) + len(row) for row in layout.rows)
     limits.check_values(source.path.stat().st_size // (4 * length) * layout.width, source.path)
-
-
-def _check_points(source: Source, layout: Layout) -> None:
-    """Refuse counts such as 512 and 1.234 between semicolons, where a point may mark the thousands."""
-    if source.form.startswith("semicolon"):
-        found = [cell.strip() for row in layout.rows for cell in row[1:] if cell[:1].isdigit()]
-        pointed = [cell for cell in found if "." in cell]
-        longest = max((len(cell) for cell in found if cell.isdigit()), default=0)
-        if pointed and longest == 3 and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell in pointed):
-            raise InputError(
-                f"{source}: the point in '{pointed[0]}' may mark decimals or thousands. "
-                "Save the numbers with no thousands separators, and with tabs between the columns."
-            )

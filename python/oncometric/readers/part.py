@@ -28,6 +28,8 @@ class Part:
     obs: pd.DataFrame
     var: pd.DataFrame
     by_strand: bool = False
+    id_name: str = ""  # What the gene ids stood under.
+    about_sample: Columns = ()  # What a file says of the one sample that it leaves unnamed.
     from_program: bool = False  # Nobody typed its labels, so two that are nearly alike may be meant.
     inherited: dict[str, Any] = field(default_factory=dict)  # What an earlier step of ours recorded.
 

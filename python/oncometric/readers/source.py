@@ -72,7 +72,7 @@ def open_sources(path: Path) -> Iterator[list[Source]]:
         lines = _text_lines(file, path)
         head = _take_head(lines)
         separator = _separator(head)
-        limits.check_lines(max(line.count(separator) for line in head), 0, path)
+        limits.check_text(path, columns=max(line.count(separator) for line in head))
         rows = _tab_separated(chain(head, lines), separator, path)
         yield _not_empty([Source(path, f"{SEPARATORS[separator]}-separated text", _take_head(rows), rows)], path)
 
@@ -98,7 +98,8 @@ def _text_lines(file: io.BufferedReader, path: Path) -> Iterator[str]:
         if lines:
             lines[0], unfinished = "".join([*unfinished, lines[0]]), []
         unfinished.append(last)
-        limits.check_lines(count := count + len(lines), sum(map(len, unfinished)), path)
+        count += len(lines)
+        limits.check_text(path, lines=count, length=sum(map(len, unfinished)))
         yield from lines
     yield "".join(unfinished)
 

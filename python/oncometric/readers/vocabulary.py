@@ -26,22 +26,40 @@ _SUMMARIES = (
     | {f"__{name}" for name in _UNCOUNTED}
     | {"n_unmapped", "n_multimapping", "n_nofeature", "n_ambiguous"}
 )
+# NanoString's classes of probes that measure the assay and not the sample. Its housekeeping genes are genes.
+CONTROL_CLASSES = {"positive", "negative", "spikein", "ligation", "binding", "purification"}
+CLASS_COLUMNS = {"codeclass", "classname"}
 _GENE_ID = re.compile(
     "(hugo|hgnc|mgi|gene|ensembl|entrez|ncbi|refseq|unigene|probe|probeset|clone|feature|transcript|tx|mirna"
-    "|target(?=id)|tracking|external|official)+(stable)?(id|name|symbol|accession)?(version)?s?"
+    "|target(?=id)|tracking|external|official)+(stable)?(id|(short)?name|symbol|accession)?(version)?s?"
     "|id|idref|name|symbol|accession|rownames?"
 )
 _GENE_PROPERTY = re.compile(
     "(gene|transcript|tx|exon|feature)?(chr|chrom|chromosome|seqnames?|start|end|stop|strand|length|width)"
     "(name|position|bp)?|(gene|transcript)?(description|biotype|type|title|version)"
-    "|eff(ective)?length|(percentage)?(gene)?gc(content)?|locus|cytoband|gweight|notes?|comments?"
+    "|numexons|eff(ective)?length|(percentage)?(gene)?gc(content)?|locus|cytoband|gweight|notes?|comments?"
     "|basemean|log2?(fc|foldchange)|logcpm|lfcse|aveexpr|stat|pval(ue)?|padj|adjpval|fdr|qvalue"
 )
+_TRANSCRIPT_ID = re.compile("(ensembl)?(transcript|tx|isoform)(stable)?(id|name)?(version)?|tname|targetid")
 _SAMPLE_ID = re.compile("sample(id|name)?")
-_SAMPLE_PROPERTY = re.compile(
-    "label|class|group|condition|(sub)?type|diagnosis|outcome|response|status|target|y|patient(id)?|batch"
-    "|fold|age|sex|gender|grade|stage|purity|os(time)?"
+_NAMES_SAMPLES = re.compile(r"(icgc)?(sample|specimen|aliquot|library|run|cellline)(id|name|barcode)?|barcode")
+_USUAL_SAMPLE_NAME = re.compile(
+    r"(s|p|pt)[-_. ]?\d{1,4}|(sample|patient|subject|donor|case|gsm|[sed]r[rxs]|ach|mb)[-_. ]?\d+|(tcga|gtex|target)\W.+",
+    re.IGNORECASE,
 )
+_SAMPLE_PROPERTY = re.compile(
+    "label|class|group|condition|(sub)?type|diagnosis|outcome|response|status|target|y|batch"
+    "|fold|age|sex|gender|grade|stage|purity|os(time)?|bmi|tmb|psa|ecog|kps|rin|[dpr]fs|dss|pfi|dfi|dmfs"
+)
+# Words that no gene's id holds. Some are symbols too, in upper case and alone: see `is_sample_property`.
+_CLINICAL_WORD = re.compile(
+    r"(?<![a-z])(age|sex|gender|race|survival|surv|os|[dpr]fs|dss|pfi|dfi|dmfs|months?|days?|years?|weeks?|time|event"
+    r"|status|vital|dead|death|censor(ed)?|follow ?up|relapse|recurrence|metastas[ie]s|size|stage|grade|gleason|score"
+    r"|index|nodes?|lymph|tumou?r|purity|ploidy|cellularity|percent|pct|weight|height|smok(er|ing)|tmb|mutations?"
+    r"|\w*therapy|treat(ed|ment)|respon(se|der)|outcome|diagnosis|histology|(sub)?type|cohort|cluster|replicate)(?![a-z])"
+)
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_WORD_BREAK = re.compile(r"[_. (]")
 _PATIENT = re.compile(
     "(bcr|cases?)?(patient|donor|subject|participant|individual)(submitter)?(id|barcode|uuid|no|number|code)?"
     "|cases?(submitter)?(id|barcode|no|number)"
@@ -84,12 +102,30 @@ def is_gene_id(name: str) -> bool:
     return _GENE_ID.fullmatch(bare(name)) is not None
 
 
+def says_gene(name: str) -> bool:
+    """Whether this can only name genes. `id` and `name` stand above samples as often."""
+    return is_gene_id(name) and bare(name) not in ("id", "name", "rowname", "rownames", "accession")
+
+
+def is_transcript_id(name: str) -> bool:
+    return _TRANSCRIPT_ID.fullmatch(bare(name)) is not None
+
+
 def is_gene_annotation(name: str) -> bool:
     return is_gene_id(name) or _GENE_PROPERTY.fullmatch(bare(name)) is not None
 
 
 def is_sample_id(name: str) -> bool:
     return _SAMPLE_ID.fullmatch(bare(name)) is not None
+
+
+def names_samples(name: str) -> bool:
+    """Whether a column of this name, in a long table, says whose value each row is."""
+    return _NAMES_SAMPLES.fullmatch(bare(name)) is not None or is_patient_id(name)
+
+
+def is_usual_sample_name(name: str) -> bool:
+    return _USUAL_SAMPLE_NAME.fullmatch(name) is not None
 
 
 def is_patient_id(name: str) -> bool:
@@ -102,4 +138,11 @@ def is_technical(name: str) -> bool:
 
 
 def is_sample_property(name: str) -> bool:
-    return _SAMPLE_PROPERTY.fullmatch(bare(name)) is not None
+    """Whether this names a clinical or technical fact. `OS_MONTHS` and `Age` do, and the genes `OS9` and `DDX3Y` not."""
+    if name.isupper() and name.isalnum():
+        return _SAMPLE_PROPERTY.fullmatch(name.lower()) is not None
+    words = _CAMEL_HUMP.sub(" ", name).lower()
+    if _SAMPLE_PROPERTY.fullmatch(bare(name)) or is_technical(name):
+        return True
+    is_phrase = words.isalpha() or _WORD_BREAK.search(words) is not None
+    return is_phrase and _CLINICAL_WORD.search(re.sub(r"\b[a-z]+\d\S*", "", words)) is not None

@@ -1,0 +1,83 @@
+"""Which of a table's two lists of ids are the genes."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from oncometric.cohort import find_column
+from oncometric.errors import InputError, listing
+from oncometric.gene_matching import human_share
+from oncometric.readers.hints import Hints, spread
+from oncometric.readers.layout import Layout
+from oncometric.readers.source import Source, open_sources
+from oncometric.readers.vocabulary import is_gene_id, is_usual_sample_name, says_gene
+
+# With this many columns for each row, ids that say nothing are more likely genes across than samples across.
+SUSPICIOUSLY_WIDE = 10
+MANY_COLUMNS = 100
+# Samples are named in a few series, as T1 to T9 and N1 to N9. Some such names are also genes: C2, C3, F2.
+FEW_SERIES = 3
+FEWEST_ENTREZ_IDS = 20  # Fewer sample numbers can all be Entrez ids by chance.
+
+
+def has_genes_in_rows(source: Source, layout: Layout, names: list[str], hints: Hints) -> bool:
+    """Decide by where the sheet's ids and known genes are found. Shape alone decides nothing."""
+    if hints.options.orientation != "auto":
+        return hints.options.orientation == "genes-in-rows"
+    wordy = layout.wordy
+    heads = [name for name, is_text in zip(names[1:], wordy[1:], strict=True) if not is_text]
+    beside = {0, *np.flatnonzero(wordy).tolist()[:20], *(at for at, name in enumerate(names[:20]) if is_gene_id(name))}
+    sides = [layout.column(at) for at in sorted(beside)]
+    genes_down = hints.sample_share(heads) + max(map(hints.gene_share, sides))
+    samples_down = hints.gene_share(heads) + max(map(hints.sample_share, sides))
+    if hints.samples and max(genes_down, samples_down) < 0.05:  # The sheet may list only a few of the samples.
+        genes_down += sum(map(hints.is_sample, heads)) / len(hints.samples)
+        samples_down += sum(map(hints.is_sample, _all_row_ids(source, layout))) / len(hints.samples)
+    if all(map(str.isdecimal, sides[0])) and samples_down < 0.5:
+        samples_down = 0  # Numbered samples and Entrez ids have some numbers in common by chance.
+    if genes_down != samples_down:
+        return genes_down > samples_down
+    if says_gene(names[0]):
+        return True
+    if find_column([*names[1:20], *names[-20:]], hints.options.label) is not None:
+        return False
+    wide = len(heads) >= MANY_COLUMNS and len(heads) > SUSPICIOUSLY_WIDE * len(sides[0])
+    if not (wide or _named_as_samples(sides[0]) or _named_as_genes(heads)):
+        return True  # Nothing speaks against the usual layout, and the table of human genes may stay unread.
+    if (verdict := first_are_genes(sides[0], heads)) is not None:
+        return verdict
+    if wide and len(heads) > SUSPICIOUSLY_WIDE * len(_all_row_ids(source, layout, numbers=True)):
+        raise InputError(
+            f"{source} has far more columns than rows, and neither {listing(heads[:3])} nor {listing(sides[0][:3])} "
+            "are known as genes or samples. Give --orientation samples-in-rows, or --orientation genes-in-rows."
+        )
+    return True
+
+
+def first_are_genes(first: Sequence[str], second: Sequence[str]) -> bool | None:
+    """Whether the first ids are the genes and the second the samples, or the reverse, if their names alone tell."""
+    if _named_as_samples(first) != _named_as_samples(second):
+        return _named_as_samples(second)
+    if _named_as_genes(first) != _named_as_genes(second):
+        return _named_as_genes(first)
+    return None
+
+
+def _named_as_samples(ids: Sequence[str]) -> bool:
+    some = spread(ids)
+    return sum(map(is_usual_sample_name, some)) > 0.9 * len(some)
+
+
+def _named_as_genes(ids: Sequence[str]) -> bool:
+    some = spread(ids)
+    series = {re.split(r"\d", name)[0] for name in some}
+    numbers = series <= {"", "X"} and len(some) >= FEWEST_ENTREZ_IDS
+    return (len(series) > FEW_SERIES or numbers) and human_share(some) > 0.5
+
+
+def _all_row_ids(source: Source, layout: Layout, *, numbers: bool = False) -> list[str]:
+    with open_sources(source.path) as sources:
+        again = next(other for other in sources if other.worksheet == source.worksheet)
+        ids = (line.partition("\t")[0].strip() for line in again.lines(layout.start))
+        return [name for name in ids if numbers or not name.isdecimal()]
