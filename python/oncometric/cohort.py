@@ -1,6 +1,5 @@
 """The sample sheet's columns, as a cohort holds them."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 from oncometric.errors import InputError, listing
 
 ROLES = ("label", "patient", "batch")
-_PATIENT_ID = re.compile(r"(?i)[\W_]*patient[\W_]*id[\W_]*")
 
 
 def storable(name: str) -> str:
@@ -23,13 +21,6 @@ def find_column(columns: Iterable[str], name: str) -> str | None:
     wanted = storable(name.strip())
     alike = [found for found in columns if str(found).casefold() == wanted.casefold()]
     return wanted if wanted in alike else next(iter(alike), None)
-
-
-def role_column(columns: Iterable[str], role: str) -> str | None:
-    """The column that has one of the `ROLES` without being named for it."""
-    names = list(columns)
-    patient_ids = (name for name in names if role == "patient" and _PATIENT_ID.fullmatch(str(name)))
-    return find_column(names, role) or next(patient_ids, None)
 
 
 def no_such_column(columns: Iterable[str], name: str) -> str:
@@ -49,12 +40,3 @@ def named_columns(sheet: pd.DataFrame, names: Iterable[str]) -> list[str]:
 def column(sheet: pd.DataFrame, name: str) -> NDArray[np.str_]:
     (found,) = named_columns(sheet, [name])
     return sheet[found].to_numpy(dtype=str)
-
-
-def text_sheet(obs: pd.DataFrame) -> pd.DataFrame:
-    """A table that no reader has seen, as text, and with its roles as a sheet would have them."""
-    sheet = obs.astype("string").fillna("").astype(object).rename_axis(None)
-    for role in ROLES:
-        if found := role_column(sheet.columns, role):
-            sheet[role] = sheet[found]
-    return sheet

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from anndata import AnnData
 
-from oncometric import files, readers, store
+from oncometric import readers
 from oncometric.errors import InputError
 from oncometric.model.recipes import recipe_from
 from oncometric.options import BY_COMMAND, PrivacyOptions, ReadOptions
@@ -23,8 +22,7 @@ Given = Mapping[str, Any]
 
 
 def read(paths: list[Path], given: Given, model: ModelCard | None = None, *, on_disk: bool = False) -> Cohort:
-    meant_for = model and AnnData(uns=files.stamp("model", input_genes=model.input_genes, strand=model.strand))
-    return store.as_cohort(readers.read(paths, ReadOptions.pick(given), meant_for, on_disk=on_disk))
+    return readers.read(paths, ReadOptions.pick(given), model, on_disk=on_disk)
 
 
 def recipe_for(cohort: Cohort, given: Given) -> Recipe:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from anndata import AnnData
+from numpy.typing import NDArray
 from scipy.sparse import issparse
 
 from oncometric.errors import InputError, listing
 from oncometric.gene_matching import canonical, match, symbols
+from oncometric.schema.cohort import Cohort
 from oncometric.stats.arrays import Floats, Ints, Mask
 
 __all__ = ["REPEAT_RULE", "LaidOut", "canonical", "gene_matrix", "match", "symbols"]
@@ -17,6 +19,7 @@ __all__ = ["REPEAT_RULE", "LaidOut", "canonical", "gene_matrix", "match", "symbo
 # The larger value is the same choice on every scale, and needs no fitting.
 REPEAT_RULE = "maximum"
 LEAST_SHARED = 0.1
+_VALUES_AT_ONCE = 2**20
 
 _MONTH = "(Jan|Feb|Mar|Mrz|Apr|May|Jun|Jul|Aug|Sep|Sept|Oct|Okt|Nov|Dec|Dez)"
 _DAMAGED = re.compile(
@@ -65,50 +68,56 @@ class LaidOut:
     so its columns are left out.
     """
 
-    def __init__(self, cohort: AnnData, genes: Iterable[str] | None = None) -> None:
-        given = cohort.var_names
-        genes = None if genes is None else list(genes)
-        ids = canonical(given.tolist()) if genes is None else match(given.tolist(), genes, str(given.name))
+    def __init__(self, cohort: Cohort, genes: Iterable[str] | None = None) -> None:
+        given = cohort.genes.index
+        wanted = None if genes is None else pd.Index(list(genes), dtype=object)
+        ids = canonical(given.tolist()) if wanted is None else match(given.tolist(), wanted.tolist(), str(given.name))
         usable = ~ids.duplicated(keep=False)
         usable[~usable] = ~damaged(ids[~usable])
-        self.genes = pd.Index(sorted(set(ids[usable].tolist())) if genes is None else genes, dtype=object)
-        if genes is not None and (problem := mismatch(ids, self.genes)):
+        if wanted is not None and (problem := mismatch(ids, wanted)):
             raise InputError(problem)
-        self._values, self._targets = cohort.X, np.where(usable, self.genes.get_indexer(ids), -1)
+        self.genes = pd.Index(sorted(set(ids[usable].tolist())), dtype=object) if wanted is None else wanted
+        self._values = cohort.values
+        self._moves = _Moves(np.where(usable, self.genes.get_indexer(ids), -1), len(self.genes))
 
     def __len__(self) -> int:
         return int(self._values.shape[0])
 
     def __getitem__(self, rows: slice) -> Floats:
-        values = self._values[rows]
-        return _gather(values.toarray() if issparse(values) else values, self._targets, len(self.genes))
+        first, end, _ = rows.indices(len(self))
+        result = np.empty((max(0, end - first), len(self.genes)))
+        step = max(1, _VALUES_AT_ONCE // max(1, self._values.shape[1]))
+        for start in range(0, len(result), step):
+            block = self._values[first + start : min(first + start + step, end)]
+            self._moves.apply(block.toarray() if issparse(block) else block, result[start : start + step])
+        return result
 
 
-def gene_matrix(cohort: AnnData, genes: Iterable[str] | None = None) -> tuple[Floats, pd.Index]:
+def gene_matrix(cohort: Cohort, genes: Iterable[str] | None = None) -> tuple[Floats, pd.Index]:
     """All of `LaidOut` as a new array (samples, genes), and its genes."""
     laid_out = LaidOut(cohort, genes)
     return laid_out[:], laid_out.genes
 
 
-def _gather(values: Floats, targets: Ints, width: int) -> Floats:
-    """Move each column to its target (-1 for none), keeping the maximum where several share one."""
-    order = np.argsort(targets, kind="stable")[np.count_nonzero(targets < 0) :]
-    present, starts, counts = np.unique(targets[order], return_index=True, return_counts=True)
-    sources = np.zeros(width, dtype=np.intp)
-    sources[present] = order[starts]
-    absent = np.setdiff1d(np.arange(width), present)
-    repeated = counts > 1
-    repeats = order[np.repeat(repeated, counts)]
-    repeat_starts = np.cumsum(counts[repeated]) - counts[repeated]
+class _Moves:
+    """Moves each column to its target (-1 for none), keeping the maximum where several share one."""
 
-    result = np.empty((len(values), width))
-    step = max(1, 2**18 // max(1, values.shape[1]))  # Blocks of rows keep the temporaries in the cache.
-    for start in range(0, len(values), step):
-        rows, block = values[start : start + step], result[start : start + step]
-        block[:] = rows.take(sources, axis=1)
+    def __init__(self, targets: Ints, width: int) -> None:
+        order = np.argsort(targets, kind="stable")[np.count_nonzero(targets < 0) :]
+        present, starts, counts = np.unique(targets[order], return_index=True, return_counts=True)
+        repeated = counts > 1
+        self.in_place = np.array_equal(targets, np.arange(width))
+        self.sources = np.zeros(width, dtype=np.intp)
+        self.sources[present] = order[starts]
+        self.absent = np.setdiff1d(np.arange(width), present, assume_unique=True)
+        self.merged = present[repeated]
+        self.repeats = order[np.repeat(repeated, counts)]
+        self.repeat_starts = np.cumsum(counts[repeated]) - counts[repeated]
+
+    def apply(self, rows: NDArray[Any], result: Floats) -> None:
         if np.isinf(rows).any():
             raise InputError("Some values are infinite, as the log of zero is. Use log(x + 1), or NaN.")
-        block[:, absent] = np.nan
-        if len(repeats):
-            block[:, present[repeated]] = np.fmax.reduceat(rows[:, repeats], repeat_starts, axis=1)
-    return result
+        result[:] = rows if self.in_place else rows.take(self.sources, axis=1)
+        result[:, self.absent] = np.nan
+        if len(self.repeats):
+            result[:, self.merged] = np.fmax.reduceat(rows[:, self.repeats], self.repeat_starts, axis=1)

@@ -11,7 +11,7 @@ from scipy.sparse import issparse
 from sklearn.utils.validation import check_array, check_consistent_length
 
 from oncometric import store
-from oncometric.cohort import text_sheet
+from oncometric.readers.roles import text_sheet
 from oncometric.schema.cohort import Cohort, Origin
 
 Samples: TypeAlias = ArrayLike | pd.DataFrame | AnnData

@@ -1,7 +1,6 @@
 """Options of every command that reads expression files."""
 
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from oncometric.options.declaration import Options, option
@@ -22,16 +21,11 @@ class ReadOptions(Options):
         "Layout of a text matrix. 'auto' follows the ids in the sheet or the model.",
         choices=["auto", "genes-in-rows", "samples-in-rows"],
     )
-    layer: str | None = option(None, "Layer of an .h5ad file, or worksheet of an .xlsx file, to read.")
+    layer: str | None = option(None, "Layer, worksheet, R assay or object, or measure such as TPM, to read.")
     gene_column: str | None = option(None, "Column that holds the gene ids.")
-    gene_map: Path | None = option(None, "Table of two columns: the file's gene ids, and new ids.", kind=Path)
+    gene_map: Path | None = option(None, "Table of the file's ids and new ids, such as tx2gene.tsv.", kind=Path)
     strand: str = option(
         "auto",
         "Count column of STAR and GDC files. 'auto' follows the model, else the counts.",
         choices=["auto", "unstranded", "forward", "reverse"],
     )
-
-    def __post_init__(self) -> None:
-        given = [self.samples] if isinstance(self.samples, str | PathLike) else self.samples or ()
-        object.__setattr__(self, "samples", tuple(dict.fromkeys(map(Path, given))))
-        super().__post_init__()

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from oncometric.errors import InputError
+from oncometric.schema.notices import Notice
+from oncometric.schema.notices.files import FileNote, FileWarning
 
 
 @dataclass
@@ -13,6 +15,7 @@ class Account:
 
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    coded: list[Notice] = field(default_factory=list)  # What later steps act on.
     problems: list[str] = field(default_factory=list)
 
     @contextmanager
@@ -22,6 +25,9 @@ class Account:
             yield
         except InputError as error:
             self.problems += error.problems
+
+    def notices(self) -> list[Notice]:
+        return [*map(FileNote, self.notes), *map(FileWarning, self.warnings), *self.coded]
 
     def settle(self) -> None:
         if self.problems:

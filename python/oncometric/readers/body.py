@@ -131,8 +131,8 @@ def _refuse_thousands_points(source: Source, blocks: list[_Block]) -> None:
     third_decimals = pointed[pointed != pointed.round(2)]
     if len(third_decimals) > len(pointed) / 2 and np.sum(whole >= 100) > LEAST_HUNDREDS * (len(whole) + len(pointed)):
         raise InputError(
-            f"{source} has whole numbers below 1000 and others such as '{third_decimals[0]:.3f}', so its points seem "
-            "to mark the thousands. Save the numbers with no thousands separators."
+            f"{source}: among whole numbers below 1000, the point in '{third_decimals[0]:.3f}' may mark decimals or "
+            "thousands. Save the numbers with no thousands separators."
         )
 
 

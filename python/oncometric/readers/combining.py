@@ -13,14 +13,15 @@ from oncometric.genes import LEAST_SHARED, canonical
 from oncometric.readers import limits
 from oncometric.readers.account import Account, counted
 from oncometric.readers.hints import Hints
-from oncometric.readers.part import Part, text_table
+from oncometric.readers.part import Part, as_text, text_table
 from oncometric.readers.sample_ids import from_files
 from oncometric.readers.vocabulary import CLASS_COLUMNS, CONTROL_CLASSES, bare, is_summary
+from oncometric.schema.cohort import Origin
 from oncometric.stats.arrays import Mask
 
 
 def keep_genes(part: Part, kept: Mask) -> Part:
-    return part if kept.all() else replace(part, values=np.compress(kept, part.values, axis=1), var=part.var[kept])
+    return part if kept.all() else replace(part, values=part.values.compress(kept, axis=1), var=part.var[kept])
 
 
 def drop_summaries(part: Part, account: Account) -> Part:
@@ -30,9 +31,9 @@ def drop_summaries(part: Part, account: Account) -> Part:
     if dropped := [*part.var.index[genes], *part.obs.index[samples]]:
         account.notes.append(f"Dropped as summaries: {listing(dropped)}.")
     for row in np.flatnonzero(part.obs.index == ""):
-        samples[row] = np.isnan(part.values[row]).all()
+        samples[row] = np.isnan(part.values[row : row + 1]).all()
     if samples.any():
-        part = replace(part, values=part.values[~samples], obs=part.obs[~samples])
+        part = replace(part, values=part.values.compress(~samples, axis=0), obs=part.obs[~samples])
     if genes.all() or not len(part.values):
         raise InputError(f"{part.path} holds summaries, but no gene's values. Give the whole table.")
     return keep_genes(part, ~genes)
@@ -60,9 +61,10 @@ def move_clinical_rows(part: Part, hints: Hints, account: Account) -> Part:
     if not rows or len(rows) >= len(ids) or not len(part.obs):
         return part
     account.notes.append(f"Taken as annotation, and not as genes: {listing((ids[at] for at in rows), 12)}.")
-    facts = [(ids[at], ["" if np.isnan(cell) else f"{cell:.15g}" for cell in part.values[:, at]]) for at in rows]
-    part = replace(part, obs=text_table(part.obs.index.tolist(), [*part.obs.items(), *facts]))
-    return keep_genes(part, ~np.isin(np.arange(len(ids)), rows))
+    clinical = np.isin(np.arange(len(ids)), rows)
+    facts = as_text(pd.DataFrame(np.asarray(part.values.compress(clinical, axis=1)), columns=part.var.index[clinical]))
+    part = replace(part, obs=text_table(part.obs.index.tolist(), [*part.obs.items(), *facts.items()]))
+    return keep_genes(part, ~clinical)
 
 
 def name_samples(parts: list[Part], account: Account) -> None:
@@ -99,7 +101,6 @@ def stack(parts: list[Part], account: Account) -> Part:
     values = np.full((len(ids), len(var)), np.nan)
     for part, place, (start, end) in zip(parts, places, pairwise(ends), strict=True):
         values[start:end, place] = part.values
-    strands = {part.inherited.get("strand") for part in parts}
     return Part(
         parts[0].path,
         ", ".join(dict.fromkeys(part.format for part in parts)),
@@ -108,8 +109,17 @@ def stack(parts: list[Part], account: Account) -> Part:
         var,
         id_name=parts[0].id_name,
         from_program=all(part.from_program for part in parts),
-        inherited={"strand": strands.pop()} if len(strands) == 1 and None not in strands else {},
+        origin=_shared_origin(parts),
     )
+
+
+def _shared_origin(parts: list[Part]) -> Origin | None:
+    origins = [part.origin for part in parts if part.origin]
+    if len(origins) < len(parts):
+        return None
+    strands = {origin.strand for origin in origins}
+    pseudonymized = all(origin.pseudonymized for origin in origins)
+    return Origin(origins[0].format, strands.pop() if len(strands) == 1 else "", {}, pseudonymized)
 
 
 def _check_sample_ids(parts: list[Part], account: Account) -> None:

@@ -153,7 +153,7 @@ def sum_transcripts(part: Part, account: Account) -> Part:
         cells.is_unique and (is_transcript_id(str(name)) or _are_transcripts(cells)) for name, cells in part.var.items()
     ):
         return part
-    values = np.asarray(part.values[:])
+    values = np.asarray(part.values, dtype=np.float64)
     from_one_tool = part.format.startswith(("salmon", "kallisto", "RSEM"))
     if np.nanmin(values) < 0 or not (from_one_tool or np.nanmax(values) > NO_LOG_ABOVE or np.nanmax(values % 1) == 0):
         raise InputError(

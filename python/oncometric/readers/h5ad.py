@@ -1,63 +1,62 @@
 """AnnData files: other programs', and those of our own earlier steps."""
 
-from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import h5py
 import numpy as np
 import pandas as pd
-from anndata import AnnData
+from anndata.io import read_elem
 from scipy.sparse import issparse
 
-from oncometric import files
-from oncometric.cohort import find_column
+from oncometric import store
 from oncometric.errors import InputError, listing
 from oncometric.options import ReadOptions
 from oncometric.readers import limits
 from oncometric.readers.account import Account
-from oncometric.readers.part import Part, text_table
-from oncometric.readers.vocabulary import tidy
+from oncometric.readers.on_disk import dtype_of, leave_on_disk, reading, row_blocks, shape_of
+from oncometric.readers.part import Part, as_text, by_gene_column
+from oncometric.schema.cohort import Matrix
 
-_INHERITED = ("format", "strand", "notes", "warnings", "preprocess")
+_MAIN = "X"
+
+
+@dataclass
+class _Layer:
+    """A matrix, in memory or as the file has it, and its genes."""
+
+    stored: Any
+    var: pd.DataFrame
 
 
 def read_anndata(path: Path, options: ReadOptions, account: Account, *, on_disk: bool) -> Part:
-    _check_size(path)
-    data = files.read_h5ad(path, backed=on_disk and options.layer is None and _rows_read_quickly(path))
-    about = files.about(data)
-    kind = about.get("kind")
-    if kind not in (None, "cohort", "prepared"):
-        raise InputError(
-            f"{path} is a {kind} file, and holds no cohort's expression values. "
-            "Give the expression file here, and check the order of the arguments."
-        )
-    if kind == "prepared" and data.raw is not None:
-        matrix, var = data.raw.X, data.raw.var
-    else:
-        matrix, var = _choose_layer(data, path, options.layer)
-    if 0 in matrix.shape:
-        raise InputError(f"{path} has {matrix.shape[0]} samples and {matrix.shape[1]} genes. Save it again.")
-    if matrix.dtype.kind not in "fiub":
-        raise InputError(f"{path} holds {matrix.dtype} values, not plain numbers. Save it with a numeric X.")
-    limits.check_values(matrix.shape[0] * matrix.shape[1], path)
-    dense = matrix.astype(np.float64).toarray(order="C") if issparse(matrix) else matrix
-    values = dense if isinstance(dense, h5py.Dataset) else np.ascontiguousarray(dense, dtype=np.float64)
-    obs, var = _as_text(data.obs), _gene_table(var, path, options.gene_column)
-    for sample, row in zip(obs.index, values, strict=True):
-        if np.isinf(row).any():
-            raise InputError(
-                f"{path}: gene '{var.index[np.isinf(row).argmax()]}' of sample '{sample}' is infinite, as the log "
-                "of zero is. Use log(x + 1), or give the unlogged values."
-            )
-    if kind is None:
-        others = f" Its layers, for --layer: {listing(_layers(data), 20)}." if _layers(data) else ""
-        account.notes.append(f"Read as .h5ad, from {options.layer or 'X'}.{others}")
-    inherited = {key: about[key] for key in _INHERITED if key in about}
-    return Part(path, inherited.get("format", "h5ad"), values, obs, var, from_program=True, inherited=inherited)
+    is_ours = store.kind_of(path) is not None
+    with reading(path):
+        file = h5py.File(path)
+        _check_size(file, path)
+        if is_ours:
+            cohort = store.as_cohort(store.read_h5ad(path, backed=True), str(path))
+            obs, layers = cohort.sheet, {_MAIN: _Layer(cohort.values, cohort.genes)}
+        else:
+            obs, layers = _contents(file, path)
+        layer = _choose(layers, path, options.layer)
+        values = _values(layer.stored, path, on_disk)
+    others = [name for name in layers if name != _MAIN]
+    if others and options.layer in (None, _MAIN) and not any(values[rows].any() for rows in row_blocks(values.shape)):
+        raise _empty(path, others)
+    if values.shape != (len(obs), len(layer.var)):
+        raise InputError(f"{path} names other samples or genes than it has values for. Save it again.")
+    part = Part(path, "h5ad", values, as_text(obs), as_text(layer.var), from_program=True)
+    part = by_gene_column(replace(part, id_name=str(layer.var.index.name or "")), options.gene_column)
+    if is_ours:
+        return replace(part, format=cohort.origin.format, origin=cohort.origin, notices=cohort.notices)
+    choice = f" Its layers, for --layer: {listing(others, 20)}." if others else ""
+    account.notes.append(f"Read as .h5ad, from {options.layer or _MAIN}.{choice}")
+    return part
 
 
-def _check_size(path: Path) -> None:
+def _check_size(file: h5py.File, path: Path) -> None:
     """Refuse an array that is too large before it is unpacked."""
     sizes = [(0, 0)]
 
@@ -65,60 +64,68 @@ def _check_size(path: Path) -> None:
         if isinstance(item, h5py.Dataset) and item.size:
             sizes.append((item.size, item.nbytes))
 
-    # Reading the file will say what is wrong with a damaged one.
-    with suppress(Exception), h5py.File(path) as file:
-        file.visititems(measure)
+    file.visititems(measure)
     count, size = max(sizes)
-    limits.check_values(count, path)
+    limits.check_values(count, path, held=False)
     limits.check_packing(size, path.stat().st_size, path)
 
 
-def _rows_read_quickly(path: Path) -> bool:
-    """Whether X is dense and not compressed."""
-    with suppress(Exception), h5py.File(path) as file:
-        return isinstance(file["X"], h5py.Dataset) and file["X"].chunks is None
-    return False
+def _contents(file: h5py.File, path: Path) -> tuple[pd.DataFrame, dict[str, _Layer]]:
+    """The samples and the matrices. anndata would read every layer, so it reads only its layouts from before 0.8."""
+    if "encoding-type" in file.attrs:
+        obs, var = read_elem(file["obs"]), read_elem(file["var"])
+        matrices = {_MAIN: file.get("X"), **file.get("layers", {})}
+        raw = _Layer(file["raw/X"], read_elem(file["raw/var"])) if "raw/X" in file else None
+    else:
+        _refuse_other_programs(file, path)
+        data = store.read_h5ad(path)
+        obs, var = data.obs, data.var
+        matrices = {_MAIN: data.X, **data.layers}
+        raw = None if data.raw is None else _Layer(data.raw.X, data.raw.var)
+    layers = {name: _Layer(matrix, var) for name, matrix in matrices.items() if name and matrix is not None}
+    return obs, layers if raw is None else layers | {"raw": layers.get("raw", raw)}
 
 
-def _layers(data: AnnData) -> list[str]:
-    named = [name for name in data.layers if name is not None]
-    return named + ["raw"] * (data.raw is not None and "raw" not in named)
-
-
-def _choose_layer(data: AnnData, path: Path, layer: str | None) -> tuple[Any, pd.DataFrame]:
-    layers = _layers(data)
-    advice = f"Choose a layer with --layer: {listing(layers, 20)}."
-    if layer in (None, "X"):
-        if data.X is None or (layers and not (data.X.nnz if issparse(data.X) else np.any(data.X))):
-            advice = advice if layers else "It has no layers either. Save it with the values in X."
-            raise InputError(f"{path} has no expression values: its X is empty. {advice}")
-        return data.X, data.var
-    if layer not in layers:
-        raise InputError(f"{path} has no layer '{layer}'. {advice if layers else 'Leave out --layer.'}")
-    return (data.layers[layer], data.var) if layer in data.layers else (data.raw.X, data.raw.var)
-
-
-def _gene_table(var: pd.DataFrame, path: Path, wanted: str | None) -> pd.DataFrame:
-    table = _as_text(var)
-    if wanted is None or find_column([str(var.index.name)], wanted):
-        return table
-    found = find_column(table.columns, wanted)
-    if found is None:
+def _refuse_other_programs(file: h5py.File, path: Path) -> None:
+    if "obs" not in file:
         raise InputError(
-            f"{path} has no column '{wanted}' in var, for --gene-column. It has {listing(table.columns, 20) or 'none'}."
+            f"{path} is an HDF5 file with the parts {listing(file)}, and no AnnData. Save it as .h5ad, or as a table."
         )
-    return text_table(table[found].tolist(), [("original_id", table.index), *table.items()])
 
 
-def _as_text(table: pd.DataFrame) -> pd.DataFrame:
-    return text_table(_texts(table.index), [(str(name), _texts(cells)) for name, cells in table.items()])
+def _choose(layers: dict[str, _Layer], path: Path, wanted: str | None) -> _Layer:
+    others = [name for name in layers if name != _MAIN]
+    if (wanted or _MAIN) in layers:
+        return layers[wanted or _MAIN]
+    if wanted in (None, _MAIN):
+        raise _empty(path, others)
+    advice = f"Choose a layer with --layer: {listing(others, 20)}." if others else "Leave out --layer."
+    raise InputError(f"{path} has no layer '{wanted}'. {advice}")
 
 
-def _texts(cells: pd.Series | pd.Index) -> list[str]:
-    def text(cell: object) -> str:
-        if isinstance(cell, bytes):
-            return cell.decode(errors="replace")
-        # One missing cell turns a column of 0 and 1 into 0.0 and 1.0.
-        return str(cell).removesuffix(".0") if isinstance(cell, float | np.floating) else str(cell)
+def _empty(path: Path, others: list[str]) -> InputError:
+    advice = f"Choose a layer with --layer: {listing(others, 20)}."
+    return InputError(
+        f"{path} has no expression values: its X is empty. "
+        + (advice if others else "It has no layers either. Save it with the values in X.")
+    )
 
-    return tidy("" if absent else text(cell) for cell, absent in zip(cells.tolist(), pd.isna(cells), strict=True))
+
+def _values(stored: Any, path: Path, on_disk: bool) -> Matrix:
+    in_file = isinstance(stored, h5py.Dataset | h5py.Group)
+    samples, genes = shape_of(stored) if in_file else stored.shape
+    dtype = dtype_of(stored) if in_file else stored.dtype
+    if not samples or not genes:
+        raise InputError(f"{path} has {samples} samples and {genes} genes. Save it again.")
+    if dtype.kind not in "fiub":
+        raise InputError(f"{path} holds {dtype} values, not plain numbers. Save it with a numeric X.")
+    limits.check_values(samples * genes, path, held=not (on_disk and in_file))
+    if on_disk and in_file:
+        return leave_on_disk(stored, path)
+    if isinstance(stored, h5py.Dataset):
+        return stored[:].astype(np.float64, copy=False)
+    matrix = read_elem(stored) if in_file else stored
+    if issparse(matrix):
+        matrix.check_format()
+        return matrix.astype(np.float64).toarray(order="C")
+    return np.ascontiguousarray(matrix, dtype=np.float64)

@@ -1,22 +1,17 @@
 """From files to a cohort."""
 
-import logging
-import warnings
-from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import h5py
-import numpy as np
 import pandas as pd
-from anndata import AnnData
 
-from oncometric import files
-from oncometric.errors import InputError, listing
+from oncometric.errors import InputError
 from oncometric.genes import canonical
 from oncometric.options import ReadOptions
 from oncometric.readers import gene_ids, limits
-from oncometric.readers.account import Account, counted
+from oncometric.readers.account import Account
 from oncometric.readers.combining import (
     drop_controls,
     drop_summaries,
@@ -29,35 +24,34 @@ from oncometric.readers.formats import read_table
 from oncometric.readers.h5ad import read_anndata
 from oncometric.readers.hints import Hints
 from oncometric.readers.joining import describe_samples
+from oncometric.readers.overview import summarise
 from oncometric.readers.part import Part
 from oncometric.readers.sample_ids import loose
 from oncometric.readers.sheets import Sheet, read_sheets
 from oncometric.readers.source import require_file
 from oncometric.readers.strands import choose_strand
 from oncometric.readers.vocabulary import is_sample_id
-from oncometric.stats.arrays import Floats
-from oncometric.stats.folds import copy_codes
-
-log = logging.getLogger(__name__)
+from oncometric.schema.cohort import Cohort, Origin
+from oncometric.schema.model import ModelCard
+from oncometric.schema.notices import announce
+from oncometric.schema.notices.sheets import ColumnFollowsLabel
 
 
 def read(
-    paths: Sequence[Path], options: ReadOptions, model: AnnData | None = None, *, on_disk: bool = False
-) -> AnnData:
+    paths: Sequence[Path], options: ReadOptions, model: ModelCard | None = None, *, on_disk: bool = False
+) -> Cohort:
     """Read expression files, and the sheets that `options` names, as one cohort.
 
-    `X` is float64 (samples, genes), with values as given, NaN for missing ones, and repeated genes kept.
-    `obs` and `var` hold text. `obs` has the columns `label`, `patient` and `batch` where there are any.
-    A `model` helps to choose the orientation, the strand and the column of gene ids.
-    With `on_disk`, `X` may stay in a lone `.h5ad` file, for a caller that takes a block of rows at a time.
+    Its values are as given, in float64, with NaN for missing ones and with repeated genes kept.
+    A `model` helps to choose the orientation and the strand, and gives the genes its own ids.
+    With `on_disk`, the values may stay in a lone `.h5ad` file, for a caller that takes a block of rows at a time.
     Raises one `InputError` with all the problems that were found.
     """
     if not paths:
         raise InputError("No expression file was given. Name at least one.")
     account = Account()
     gene_map = None
-    trained = {} if model is None else files.about(model)
-    wanted = pd.Index([] if model is None else trained.get("input_genes", model.var_names), dtype=object)
+    wanted = pd.Index([] if model is None else model.input_genes, dtype=object)
     sheets = []
     for path in options.samples:
         with account.carrying_on():
@@ -73,7 +67,7 @@ def read(
     if len(parts) < len(paths):
         account.settle()
 
-    strand = choose_strand(parts, options.strand, trained.get("strand", ""), account)
+    strand = choose_strand(parts, options.strand, "" if model is None else model.strand, account)
     name_samples(parts, account)
     file_sizes = [len(one.obs) for one in parts]
     parts = stack_alike(parts, account)
@@ -90,7 +84,7 @@ def read(
         part.obs = describe_samples(part, file_sizes, sheets, options, account)
     account.settle()
 
-    _summarise(part, account)
+    summarise(part, account)
     return _as_cohort(part, strand, account)
 
 
@@ -138,44 +132,16 @@ def _read_parts(paths: list[Path], hints: Hints, account: Account, on_disk: bool
             if parts and part.var.equals(parts[-1].var):
                 part.var = parts[-1].var  # A thousand files' ids would take more memory than their values.
             parts.append(part)
-        if parts:
+        if len(parts) > 1:
             limits.check_values(sum(part.values.size for part in parts), path)
     return parts
 
 
-def _summarise(part: Part, account: Account) -> None:
-    samples, absent = part.obs.index, np.array([np.count_nonzero(np.isnan(row)) for row in part.values])
-    missing = f", with {counted(absent.sum(), 'missing value')}" if absent.any() else ""
-    account.notes.append(f"{counted(len(samples), 'sample')} by {counted(len(part.var), 'gene')}{missing}.")
-    if "label" in part.obs:
-        sizes = Counter(part.obs["label"])
-        unlabelled = sizes.pop("", 0)
-        classes = ", ".join(f"{name} ({sizes[name]:,})" for name in sorted(sizes)[:50])
-        rest = f" and {len(sizes) - 50} more" if len(sizes) > 50 else ""
-        account.notes.append(f"Classes: {classes}{rest}. Unlabelled: {unlabelled:,}.")
-    elif len(part.obs.columns):
-        account.notes.append(f"No labels. Columns for --label: {listing(part.obs.columns, 20)}.")
-    if len(empty := samples[absent == len(part.var)]):
-        account.warnings.append(f"No values at all for {listing(empty)}.")
-    if copies := [" = ".join(samples[rows[:10]]) for rows in _copies(part.values)]:
-        account.warnings.append(f"Identical samples, which will share a fold: {listing(copies)}.")
-
-
-def _copies(values: Floats) -> list[list[int]]:
-    glance = copy_codes(values[:, :: values.shape[1] // 500 + 1])  # Most samples differ within a few genes.
-    suspects = np.flatnonzero(np.bincount(glance)[glance] > 1)
-    groups = defaultdict(list)
-    for row, code in zip(suspects.tolist(), copy_codes(values[suspects]), strict=True):
-        groups[code].append(row)
-    return [rows for rows in groups.values() if len(rows) > 1]
-
-
-def _as_cohort(part: Part, strand: str, account: Account) -> AnnData:
-    record = {"format": part.format, "strand": strand} | part.inherited
-    for key, lines, level in [("notes", account.notes, logging.INFO), ("warnings", account.warnings, logging.WARNING)]:
-        for line in dict.fromkeys(lines):
-            log.log(level, line)
-        record[key] = list(dict.fromkeys([*map(str, part.inherited.get(key, [])), *lines]))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Variable names are not unique")
-        return AnnData(part.values, obs=part.obs, var=part.var, uns=files.stamp("cohort", **record))
+def _as_cohort(part: Part, strand: str, account: Account) -> Cohort:
+    earlier = part.origin or Origin(part.format, strand, {}, pseudonymized=False)
+    # The labels may have changed, and each column that is still there has been judged again.
+    standing = [
+        notice for notice in part.notices if not (isinstance(notice, ColumnFollowsLabel) and notice.column in part.obs)
+    ]
+    notices = dict.fromkeys([*standing, *announce(account.notices())])
+    return Cohort(part.values, part.obs, part.var, replace(earlier, format=part.format), tuple(notices))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, compress
 
@@ -130,7 +131,9 @@ def _over_measures(rows: list[list[str]], first: int, values: Mask) -> tuple[lis
         above, below = (tidy([*row, *[""] * len(values)][: len(values)]) for row in rows[at - 1 : at + 1])
         measures = list(compress(below, values))
         if 1 < len(set(measures)) < len(measures) and all(map(is_measure, measures)):
-            samples = accumulate(above, lambda last, cell: cell or last)  # Merged cells fill only their first.
+            samples: Iterable[str] = accumulate(
+                above, lambda last, cell: cell or last
+            )  # Merged cells fill only their first.
             pairs = zip(samples, below, values, strict=True)
             return [
                 f"{sample} {name}" if is_value or is_measure(name) else name for sample, name, is_value in pairs

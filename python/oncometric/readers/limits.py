@@ -16,14 +16,14 @@ MOST_PACKING = 150
 ALWAYS_UNPACKED = 64 * 2**20
 
 
-def check_values(count: int, path: Path) -> None:
-    """Refuse a matrix that is past the limit, or that memory cannot hold twice as float64."""
+def check_values(count: int, path: Path, *, held: bool = True) -> None:
+    """Refuse a matrix that is past the limit, or one to be `held` that memory cannot hold twice as float64."""
     memory = machine.usable_memory()
     if count > MOST_VALUES:
         raise InputError(
             f"{path} brings at least {count:,} values, and the limit is {MOST_VALUES:,}. Keep fewer samples or genes."
         )
-    if 16 * count > memory:
+    if held and 16 * count > memory:
         raise InputError(
             f"{path} brings at least {count:,} values, which need {16 * count / 1e9:.0f} GB of memory. "
             f"This machine's limit is {memory / 1e9:.0f} GB. Use a larger one, or fewer samples or genes."

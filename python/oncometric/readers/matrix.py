@@ -1,6 +1,5 @@
 """A table of expression values, in either orientation, with its annotation set apart."""
 
-
 import numpy as np
 
 from oncometric.errors import InputError, listing

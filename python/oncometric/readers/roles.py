@@ -13,6 +13,7 @@ from oncometric.readers.account import Account
 from oncometric.readers.barcodes import barcode
 from oncometric.readers.part import text_table
 from oncometric.readers.vocabulary import is_patient_id, is_technical, is_unanswered
+from oncometric.schema.notices.sheets import ColumnFollowsLabel
 from oncometric.stats.scores import association
 
 NONE = "none"
@@ -110,10 +111,14 @@ class Roles:
             if name in (*self.found["label"], *self.found["batch"]) or not 1 < groups.nunique() <= len(groups) / 2:
                 continue
             if (strength := association(groups, labels[known])) >= CONFOUNDED_FROM:
-                self.account.warnings.append(
-                    f"The column '{name}' and the label are confounded (Cramér's V = {strength:.2f}). What is learned "
-                    f"may be the {name} rather than the disease, and cross-validation cannot tell the two apart."
-                )
+                self.account.coded.append(ColumnFollowsLabel(name, strength))
+
+
+def text_sheet(obs: pd.DataFrame) -> pd.DataFrame:
+    """A table that no reader has seen, as text, and with its roles as a sheet would have them."""
+    columns = [(str(name), cells.astype("string").fillna("")) for name, cells in obs.items()]
+    roles = Roles(ReadOptions(), Account())
+    return roles.finish(roles.name_columns(text_table([*map(str, obs.index)], columns)))
 
 
 def patient_column(table: pd.DataFrame) -> str | None:

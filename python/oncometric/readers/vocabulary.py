@@ -44,7 +44,8 @@ _TRANSCRIPT_ID = re.compile("(ensembl)?(transcript|tx|isoform)(stable)?(id|name)
 _SAMPLE_ID = re.compile("sample(id|name)?")
 _NAMES_SAMPLES = re.compile(r"(icgc)?(sample|specimen|aliquot|library|run|cellline)(id|name|barcode)?|barcode")
 _USUAL_SAMPLE_NAME = re.compile(
-    r"(s|p|pt)[-_. ]?\d{1,4}|(sample|patient|subject|donor|case|gsm|[sed]r[rxs]|ach|mb)[-_. ]?\d+|(tcga|gtex|target)\W.+",
+    r"(s|p|pt)[-_. ]?\d{1,4}|(sample|patient|subject|donor|case|gsm|[sed]r[rxs]|ach|mb)[-_. ]?\d+"
+    r"|(tcga|gtex|target)\W.+",
     re.IGNORECASE,
 )
 _SAMPLE_PROPERTY = re.compile(
@@ -138,7 +139,7 @@ def is_technical(name: str) -> bool:
 
 
 def is_sample_property(name: str) -> bool:
-    """Whether this names a clinical or technical fact. `OS_MONTHS` and `Age` do, and the genes `OS9` and `DDX3Y` not."""
+    """Whether this names a clinical or technical fact. `OS_MONTHS` and `Age` do, and the gene `OS9` does not."""
     if name.isupper() and name.isalnum():
         return _SAMPLE_PROPERTY.fullmatch(name.lower()) is not None
     words = _CAMEL_HUMP.sub(" ", name).lower()

@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 from anndata import AnnData
 
-from oncometric import InputError, files
+from oncometric import InputError, store
 from oncometric.options import ReadOptions
 from oncometric.readers import read
+from oncometric.store.h5ad import write_h5ad
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def save(tmp_path):
         path = tmp_path / (name or f"dataset_{len(list(tmp_path.iterdir()))}.dat")
         path.parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, AnnData):
-            files.write_h5ad(content, path)
+            write_h5ad(content, path)
             return path
         if isinstance(content, pd.DataFrame):
             content = content.to_csv(sep="\t", index=not isinstance(content.index, pd.RangeIndex))
@@ -41,7 +42,7 @@ def save(tmp_path):
 
 @pytest.fixture
 def load(save):
-    """Import files, or contents to be saved first. Whatever comes back must be storable."""
+    """Import files, or contents to be saved first. The cohort comes back as Python's users get it."""
 
     def as_path(content):
         return content if content is None or hasattr(content, "is_file") else save(content)
@@ -49,7 +50,7 @@ def load(save):
     def load(*contents, samples=None, gene_map=None, model=None, **options):
         sheets = [*map(as_path, samples)] if isinstance(samples, list) else as_path(samples)
         options = ReadOptions(samples=sheets, gene_map=as_path(gene_map), **options)
-        cohort = read([as_path(content) for content in contents], options, model)
+        cohort = store.as_anndata(read([as_path(content) for content in contents], options, model))
         save(cohort)
         return cohort
 
@@ -69,12 +70,11 @@ def refusal(load):
 @pytest.fixture
 def model_of():
     def model_of(genes, strand=""):
-        about = files.stamp("model", input_genes=np.array(genes, dtype=object), strand=strand)
-        return AnnData(np.zeros((1, len(genes))), var=pd.DataFrame(index=list(genes)), uns=about)
+        return SimpleNamespace(input_genes=pd.Index(genes, dtype=object), strand=strand)
 
     return model_of
 
 
 @pytest.fixture
 def said():
-    return lambda cohort, kind="notes": "\n".join(files.about(cohort)[kind])
+    return lambda cohort, kind="notes": "\n".join(cohort.uns["oncometric"][kind])

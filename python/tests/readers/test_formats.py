@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,8 @@ from anndata import AnnData
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from oncometric import files
+from oncometric import store
+from oncometric.schema.cohort import PreparedCohort
 
 SUMMARIES = ["N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"]
 GEO = """!Series_title\t"A series, with ""quotes"" and one " alone"
@@ -44,9 +46,9 @@ def gct(base, sizes="50\t12"):
 )
 def test_the_strand_is_chosen_once_for_the_cohort(load, libraries, strand, first):
     cohort = load(*(star(*library) for library in libraries))
-    assert files.about(cohort)["strand"] == strand
+    assert store.as_cohort(cohort).origin.strand == strand
     assert_array_equal(cohort.X, np.outer(first, [1, 2, 3]))
-    assert files.about(load(cohort))["strand"] == strand
+    assert store.as_cohort(load(cohort)).origin.strand == strand
 
 
 def test_a_query_takes_the_models_strand_unless_that_is_antisense(load, refusal, model_of, said):
@@ -185,17 +187,17 @@ def test_our_own_files_read_back(base, load, refusal, said):
     cohort = load(base.table.assign(S13=base.table["S1"]), samples=base.sheet.assign(kind="k"))
     again = load(cohort)
     assert again.obs.equals(cohort.obs)
-    assert files.about(again) == files.about(cohort)
+    stored = store.as_cohort(cohort)
+    assert (store.as_cohort(again).origin, store.as_cohort(again).notices) == (stored.origin, stored.notices)
     assert set(load(cohort, label="kind").obs["label"]) == {"k", ""}
     assert set(load(cohort, samples=base.sheet.assign(label="Z")).obs["label"]) == {"Z", ""}
 
-    prepared = cohort[:, :5].copy()
-    prepared.raw = cohort
-    prepared.uns = files.stamp("prepared", preprocess={"top_genes": 5})
+    stored = replace(stored, origin=replace(stored.origin, preprocess={"top_genes": 5}, pseudonymized=True))
+    prepared = store.as_anndata(PreparedCohort(stored, cohort.X[:, :5], cohort.var_names[:5], "log", ()))
     restored = load(prepared)
     assert_array_equal(restored.X, cohort.X)
-    assert (files.about(restored)["kind"], files.about(restored)["preprocess"]) == ("cohort", {"top_genes": 5})
-    prepared.uns = files.stamp("model")
+    assert store.as_cohort(restored).origin == stored.origin
+    prepared.uns["oncometric"]["kind"] = "model"
     assert "is a model file" in refusal(prepared)
 
 

@@ -119,7 +119,6 @@ def test_a_gap_in_the_first_row_is_no_header(load):
         ("A\tB\n1.5\t2\n3.5\t4\n", "no column of gene ids"),
         ('gene\tA\tB\n"x\t1\t2\ny\t3\t4\nz"\t5\t6\nw\t7\t8\n', "line 2: a quotation mark"),
         ("gene\tA\tB\nx\t-\t1\ny\t-\t2\nz\t3\t3\n", "column 'A': '-' is not a number"),
-        ("gene,sample,value\nx,A,1\ny,A,2\nx,B,3\ny,B,4\n", "one column for each sample"),
         ("gene\tA\tB\n", "no rows"),
         ("\n", "empty"),
         (b"RDX3\nX\n\0\0\0\3", "binary"),

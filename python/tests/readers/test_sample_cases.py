@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from oncometric import InputError, files
+from oncometric import InputError
 from oncometric.cohort import column
 from oncometric.genes import gene_matrix
 
@@ -139,7 +139,7 @@ def test_odd_text_stays_text_and_no_path_is_stored(base, load, save):
     cohort = load(load(matrix, samples=save(sheet.to_csv(index=False), "My Data/secret.csv")))
     assert (list(cohort.obs["label"]), list(cohort.obs_names[:2])) == (labels, ["P 1", "#2"])
     assert set(column(cohort, "A/B")) == {"x"}
-    assert "secret" not in str(files.about(cohort))
+    assert "secret" not in str(cohort.uns)
 
 
 def test_role_columns(base, load):
