@@ -22,9 +22,9 @@ import pyarrow as pa
 import pyarrow.csv
 from anndata import AnnData
 
-from oncometric.files import write_h5ad
 from oncometric.options import ReadOptions
 from oncometric.readers import read
+from oncometric.store import write
 
 
 def write_matrix(path: Path, arguments: argparse.Namespace) -> None:
@@ -46,7 +46,7 @@ def with_pandas(path: Path, samples_in_rows: bool) -> None:
 
 def with_oncometric(path: Path, samples_in_rows: bool) -> None:
     options = ReadOptions(orientation="samples-in-rows" if samples_in_rows else "auto")
-    write_h5ad(read([path], options), path.with_suffix(".h5ad"))
+    write({path.with_suffix(".h5ad"): read([path], options)})
 
 
 def peak_bytes() -> int:

@@ -17,7 +17,7 @@ from oncometric.readers import limits
 from oncometric.readers.account import Account
 from oncometric.readers.on_disk import dtype_of, leave_on_disk, reading, row_blocks, shape_of
 from oncometric.readers.part import Part, as_text, by_gene_column
-from oncometric.schema.cohort import Matrix
+from oncometric.schema.cohort import Cohort, Matrix
 
 _MAIN = "X"
 
@@ -31,12 +31,12 @@ class _Layer:
 
 
 def read_anndata(path: Path, options: ReadOptions, account: Account, *, on_disk: bool) -> Part:
-    is_ours = store.kind_of(path) is not None
+    kind = store.kind_of(path)
     with reading(path):
         file = h5py.File(path)
         _check_size(file, path)
-        if is_ours:
-            cohort = store.as_cohort(store.read_h5ad(path, backed=True), str(path))
+        if kind:
+            cohort = store.as_cohort(store.read_h5ad(path, backed=kind == Cohort.kind), str(path))
             obs, layers = cohort.sheet, {_MAIN: _Layer(cohort.values, cohort.genes)}
         else:
             obs, layers = _contents(file, path)
@@ -49,7 +49,7 @@ def read_anndata(path: Path, options: ReadOptions, account: Account, *, on_disk:
         raise InputError(f"{path} names other samples or genes than it has values for. Save it again.")
     part = Part(path, "h5ad", values, as_text(obs), as_text(layer.var), from_program=True)
     part = by_gene_column(replace(part, id_name=str(layer.var.index.name or "")), options.gene_column)
-    if is_ours:
+    if kind:
         return replace(part, format=cohort.origin.format, origin=cohort.origin, notices=cohort.notices)
     choice = f" Its layers, for --layer: {listing(others, 20)}." if others else ""
     account.notes.append(f"Read as .h5ad, from {options.layer or _MAIN}.{choice}")
@@ -75,6 +75,7 @@ def _contents(file: h5py.File, path: Path) -> tuple[pd.DataFrame, dict[str, _Lay
     if "encoding-type" in file.attrs:
         obs, var = read_elem(file["obs"]), read_elem(file["var"])
         matrices = {_MAIN: file.get("X"), **file.get("layers", {})}
+        matrices = {name: item for name, item in matrices.items() if item and item.attrs.get("encoding-type") != "null"}
         raw = _Layer(file["raw/X"], read_elem(file["raw/var"])) if "raw/X" in file else None
     else:
         _refuse_other_programs(file, path)

@@ -11,7 +11,8 @@ from numpy.testing import assert_array_equal
 from openpyxl import Workbook
 
 from oncometric import InputError
-from oncometric.genes import canonical, damaged, gene_matrix
+from oncometric.genes import canonical, damaged
+from reading import gene_matrix
 
 ENSEMBL = [f"ENSG{n:011d}" for n in range(50)]
 

@@ -15,9 +15,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from oncometric import InputError, files
+from oncometric import InputError, store
 from oncometric.options import ReadOptions
 from oncometric.readers import body, read
+from oncometric.store.h5ad import write_h5ad
 
 ODD = st.text("abZé更09 .,;-_/+'\"=<#", max_size=4)
 
@@ -86,8 +87,8 @@ def read_contents(matrices, sheet=None):
         paths = [Path(folder, f"{n}.dat") for n in range(len(matrices) + 1)]
         for path, content in zip(paths, [*matrices, sheet or b""], strict=True):
             path.write_bytes(content)
-        cohort = read(paths[:-1], ReadOptions(samples=paths[-1] if sheet else None))
-        files.write_h5ad(cohort, Path(folder, "cohort.h5ad"))
+        cohort = store.as_anndata(read(paths[:-1], ReadOptions(samples=paths[-1] if sheet else None)))
+        write_h5ad(cohort, Path(folder, "cohort.h5ad"))
         return cohort
 
 
@@ -121,7 +122,7 @@ def intact_files():
         writer.book.set_properties({"created": datetime(2020, 1, 1)})  # The same bytes in every run.
         table.to_excel(writer)
     with TemporaryDirectory() as folder:
-        files.write_h5ad(AnnData(table.T), path := Path(folder, "x.h5ad"))
+        write_h5ad(AnnData(table.T), path := Path(folder, "x.h5ad"))
         found["h5ad"] = path.read_bytes()
     return found | {"gzip": gzip.compress(found["tsv"], mtime=0), "xlsx": workbook.getvalue()}
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 from oncometric import InputError
 from oncometric.cohort import column
-from oncometric.genes import gene_matrix
+from reading import gene_matrix
 
 
 def renamed(base, in_matrix, in_sheet):
@@ -138,7 +138,7 @@ def test_odd_text_stays_text_and_no_path_is_stored(base, load, save):
     matrix = save(table, "My Data/run (2)/secret.tsv")
     cohort = load(load(matrix, samples=save(sheet.to_csv(index=False), "My Data/secret.csv")))
     assert (list(cohort.obs["label"]), list(cohort.obs_names[:2])) == (labels, ["P 1", "#2"])
-    assert set(column(cohort, "A/B")) == {"x"}
+    assert set(column(cohort.obs, "A/B")) == {"x"}
     assert "secret" not in str(cohort.uns)
 
 
@@ -151,7 +151,7 @@ def test_role_columns(base, load):
     assert set(load(base.table, samples=sheet, batch="SITE").obs["batch"]) == {"x"}
     assert "label" not in load(base.table, samples=sheet.assign(label="NA")).obs
     with pytest.raises(InputError, match="'sample'"):
-        column(load(base.table, samples=sheet), "absent")
+        column(load(base.table, samples=sheet).obs, "absent")
 
 
 def test_all_problems_are_listed_at_once(base, refusal, model_of):

@@ -1,15 +1,25 @@
-"""`classify` leaves a plain .h5ad query on disk, and that changes nothing but its memory."""
+"""`classify` leaves an .h5ad query on disk, and that changes nothing but its memory."""
 
 import resource
 import subprocess
 import sys
 import tracemalloc
+from io import BytesIO
+from pathlib import Path
+from unittest.mock import patch
 
+import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.sparse import csr_matrix
+from anndata.io import write_elem
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from numpy.testing import assert_array_equal
+from scipy.sparse import csc_matrix, csr_matrix
 
+from oncometric.readers import on_disk
 from synthetic import BASE, BASE_LABELS, QUERY, cohort, noise, run, table, write
 
 COUNTED = pd.concat([QUERY, QUERY[:1].set_axis(["copy"])]).round()
@@ -32,6 +42,7 @@ SAVED = {
     "dense": lambda path: [save(COUNTED, path)],
     "whole numbers": lambda path: [save(COUNTED, path, np.int16)],
     "sparse": lambda path: [save(COUNTED, path, csr_matrix)],
+    "by columns": lambda path: [save(COUNTED, path, csc_matrix, compression="gzip")],
     "compressed": lambda path: [save(COUNTED, path, compression="gzip")],
     "with totals": lambda path: [save(pd.concat([COUNTED, COUNTED[:1].set_axis(["Total"])]).assign(Total=1), path)],
     "in two files": lambda path: [save(COUNTED[:2], path), save(COUNTED[2:], path.with_stem("rest"))],
@@ -52,15 +63,37 @@ def test_an_infinite_value_is_named(tmp_path):
     assert "gene 'G07' of sample 'Q3' is infinite" in said
 
 
-def test_the_query_is_never_held_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr("oncometric.model.classifier.BLOCK", 50)
-    values = noise(1000, genes=5000)
-    model, query = train(tmp_path, values[:12]), save(values, tmp_path / "query.h5ad")
+@pytest.mark.parametrize("compression", [None, "lzf"])
+@pytest.mark.parametrize("convert", [np.asarray, csr_matrix, csc_matrix])
+def test_the_query_is_never_held_whole(tmp_path, monkeypatch, convert, compression):
+    monkeypatch.setattr("oncometric.steps.classify.BLOCK", 40)
+    monkeypatch.setattr("oncometric.readers.on_disk.VALUES_AT_ONCE", 2**16)
+    values = noise(400, genes=8000)
+    model = train(tmp_path, values.iloc[:12, :50])
+    query = save(values, tmp_path / "query.h5ad", convert, compression=compression)
     tracemalloc.start()
     run("classify", model, query, "--outdir", tmp_path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < values.to_numpy().nbytes
+
+
+@given(
+    values=arrays(
+        np.float32, array_shapes(min_dims=2, max_dims=2, max_side=9), elements=st.sampled_from([0, 0, 1, 2.5])
+    ),
+    convert=st.sampled_from([np.asarray, csr_matrix, csc_matrix]),
+    compression=st.sampled_from([None, "gzip"]),
+    at_once=st.integers(1, 30),
+    rows=st.slices(9).map(lambda some: slice(some.start, some.stop)),
+)
+def test_rows_on_disk_are_the_arrays_rows(values, convert, compression, at_once, rows):
+    kept_rows, kept_columns = (np.arange(size) != 1 for size in values.shape)
+    with h5py.File(BytesIO(), "w") as file, patch.object(on_disk, "VALUES_AT_ONCE", at_once):
+        write_elem(file, "X", convert(values), dataset_kwargs={"compression": compression})
+        stored = on_disk.leave_on_disk(file["X"], Path("x.h5ad"))
+        assert_array_equal(stored[rows], values[rows])
+        assert_array_equal(stored.compress(kept_rows, 0).compress(kept_columns, 1), values[kept_rows][:, kept_columns])
 
 
 def test_more_files_than_may_be_open_at_once(tmp_path):
