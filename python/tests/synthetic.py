@@ -48,7 +48,7 @@ def run(*arguments, fails=False):
 
 
 def table(path):
-    text = dict.fromkeys(["sample", "label", "predicted", "neighbour", "group", "self_match"], str)
+    text = dict.fromkeys(["sample", "label", "predicted", "neighbour", "group", "self_match", "call", "model"], str)
     numbers = ["probability", "score", "anchored", "low", "high", "recall"]
     return pd.read_csv(path, sep="\t", dtype=text, keep_default_na=False, na_values=dict.fromkeys(numbers, ""))
 

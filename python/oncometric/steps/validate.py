@@ -75,7 +75,7 @@ def _calibration(coded: pd.DataFrame) -> pd.DataFrame:
 
 def _disagreements(coded: pd.DataFrame) -> pd.DataFrame:
     """Wrong diagnoses first, since they do the harm."""
-    wrong = coded[~coded["right"]].assign(called=coded["status"] == Status.CALLED)
+    wrong = coded.assign(called=coded["status"] == Status.CALLED)[~coded["right"]]
     ranked = wrong.sort_values(["called", "probability"], ascending=False, kind="stable")
     return ranked[["sample", "label", "predicted", "status", "probability"]].reset_index(drop=True)
 

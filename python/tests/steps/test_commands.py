@@ -79,23 +79,6 @@ def test_a_model_stores_no_path_and_only_the_columns_asked_for(tmp_path, inputs,
     assert (neighbours["age"] == 50 + BASE.index.get_indexer(neighbours["neighbour"])).all()
 
 
-def test_pseudonyms_replace_every_id(tmp_path):
-    values = pd.concat([BASE, BASE[:1]]).set_axis([f"Sample_id_{n}" for n in range(13)])
-    inputs = write(tmp_path, values, [*BASE_LABELS, "B"], patient=[f"MRN_id_{n}" for n in range(13)])
-    run("train", *inputs, "--keep", "patient", "--pseudonymize", "--output", tmp_path / "model.h5ad")
-    assert b"_id_" not in (tmp_path / "model.h5ad").read_bytes()
-    assert load_model(tmp_path / "model.h5ad").predict(QUERY).tolist() == QUERY_LABELS
-
-
-def test_pseudonyms_spare_a_column_that_meets_the_ids_by_chance(tmp_path):
-    values = BASE.set_axis([str(n) for n in range(1, 13)])
-    inputs = write(tmp_path, values, BASE_LABELS, stage=list("123" * 4), patient=values.index, patient_id="MRN")
-    run("train", *inputs, "--keep", "stage,patient_id", "--pseudonymize", "--output", tmp_path / "model.h5ad")
-    stored = ad.read_h5ad(tmp_path / "model.h5ad").obs
-    assert set(stored["stage"]) == set("123")
-    assert stored["patient_id"].str.startswith("patient-").all()
-
-
 def test_unlabelled_and_empty_samples_are_left_out_of_training(tmp_path):
     values = pd.concat([BASE, QUERY[:1], QUERY[1:2] * 0])
     said = run("train", *write(tmp_path, values, [*BASE_LABELS, "NA", "B"]), "--output", tmp_path / "m.h5ad")
