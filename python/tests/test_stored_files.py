@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import h5py
 import pandas as pd
 import pytest
 
@@ -23,10 +24,24 @@ def assert_same(now, then):
 
 
 @pytest.mark.parametrize("method", ["kitml-pooled", "kitml", "mdm"])
-def test_models(stored, method, tmp_path):
-    run("classify", stored / method / "model.h5ad", stored / "query.tsv", "--outdir", tmp_path)
-    for name in ("predictions.tsv", "neighbours.tsv"):
-        assert_same(tmp_path / name, stored / method / name)
+def test_models_predict_the_same_classes_and_can_be_saved_upgraded(stored, method, tmp_path):
+    model, upgraded = stored / method / "model.h5ad", tmp_path / "upgraded.h5ad"
+    said = run("classify", model, stored / "query.tsv", "--outdir", tmp_path / "old", "--save-model", upgraded)
+    assert "statuses and probabilities may differ" in said
+    then, now = (table(folder / "predictions.tsv") for folder in (stored / method, tmp_path / "old"))
+    assert now["predicted"].tolist() == then["predicted"].tolist()
+
+    run("classify", upgraded, stored / "query.tsv", "--outdir", tmp_path / "new")
+    assert_same(tmp_path / "new/predictions.tsv", tmp_path / "old/predictions.tsv")
+    run("compare", stored / method, tmp_path / "new", "--outdir", tmp_path)
+
+
+@pytest.mark.parametrize("part", ["X", "uns/oncometric/model/learned/metric/weights", "obsm/learned"])
+def test_a_model_of_format_1_whose_parts_disagree_is_refused(stored, part, tmp_path):
+    model = shutil.copy(stored / "kitml-pooled/model.h5ad", tmp_path)
+    with h5py.File(model, "r+") as file:
+        file[part][:5] = 0
+    assert "were changed" in run("classify", model, stored / "query.tsv", "--outdir", tmp_path, fails=True)
 
 
 def test_the_severity_model(stored, tmp_path):

@@ -1,7 +1,6 @@
 """The `evaluate` step: held-out predictions of each method, on the same folds."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
 from time import monotonic
 
@@ -17,7 +16,9 @@ from oncometric.options import EvaluateOptions
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.evaluation import BY_BATCH, Evaluation, Trials
 from oncometric.schema.notices import announce
+from oncometric.schema.notices.evaluation import ListedGenes
 from oncometric.schema.recipe import Recipe
+from oncometric.stats.threads import side_by_side
 from oncometric.steps.labelled import Labelled, labelled
 from oncometric.steps.outer_folds import OuterFolds, Split
 from oncometric.steps.training_notices import design_notices
@@ -25,6 +26,7 @@ from oncometric.steps.training_notices import design_notices
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_NEWS = 10
+COPIES_IN_A_FOLD = 4  # Of the values, at the peak of its work.
 
 
 def evaluate(cohort: Cohort, recipe: Recipe, options: EvaluateOptions) -> Evaluation:
@@ -32,7 +34,7 @@ def evaluate(cohort: Cohort, recipe: Recipe, options: EvaluateOptions) -> Evalua
     samples = labelled(cohort, recipe)
     recipes = _recipes(recipe, options, len(samples.training))
     outer = OuterFolds(samples, recipe, options)
-    trials = joined([_run(samples, split, recipes) for split in _with_news(outer.splits())])
+    trials = joined(_run_all(samples, outer.splits(), recipes))
     # What is measured once goes with the first repeat, and with the methods that were asked for.
     asked = [each for each in recipes if each.method in options.methods and each.method in METRIC_METHODS]
     once = [each for each in asked if not each.panel and options.only_repeat <= 1]
@@ -49,7 +51,12 @@ def evaluate(cohort: Cohort, recipe: Recipe, options: EvaluateOptions) -> Evalua
         folds=outer.n_folds,
         fold_column=options.fold_column or "",
         sizes=outer.sizes(),
-        notices=[*samples.notices, *design_notices(samples.training, samples.sheet), *outer.notices()],
+        notices=[
+            *samples.notices,
+            *design_notices(samples.training, samples.sheet),
+            *outer.notices(),
+            *([ListedGenes()] if recipe.genes else []),
+        ],
     )
     announce(evaluation.notices)
     return evaluation
@@ -73,13 +80,17 @@ def _recipes(recipe: Recipe, options: EvaluateOptions, n_samples: int) -> list[R
     return whole + cut
 
 
-def _with_news(splits: list[Split]) -> Iterator[Split]:
+def _run_all(samples: Labelled, splits: list[Split], recipes: list[Recipe]) -> list[Trials]:
     last_news = -np.inf
-    for done, split in enumerate(splits):
+
+    def run(place: int) -> Trials:
+        nonlocal last_news
         if monotonic() - last_news > SECONDS_BETWEEN_NEWS:
-            log.info("Evaluating fold %s of %s", done + 1, len(splits))
             last_news = monotonic()
-        yield split
+            log.info("Evaluating fold %s of %s", place + 1, len(splits))
+        return _run(samples, splits[place], recipes)
+
+    return side_by_side(run, range(len(splits)), bytes_each=COPIES_IN_A_FOLD * samples.training.X.nbytes)
 
 
 def _run(samples: Labelled, split: Split, recipes: list[Recipe]) -> Trials:

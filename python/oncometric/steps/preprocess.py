@@ -10,7 +10,7 @@ from oncometric.model.gene_filter import present_genes
 from oncometric.model.preprocessing import Preprocessing
 from oncometric.schema.cohort import Cohort, PreparedCohort
 from oncometric.schema.notices import Notice, announce
-from oncometric.schema.notices.preprocessing import MostlyMissing, Preprocessed
+from oncometric.schema.notices.preprocessing import MostlyMissing, Preprocessed, ReferenceGenes
 from oncometric.schema.recipe import Recipe
 from oncometric.stats.arrays import Floats
 from oncometric.stats.folds import canonical_order
@@ -36,7 +36,11 @@ def preprocess(cohort: Cohort, recipe: Recipe) -> PreparedCohort:
 
 
 def preprocessing_notices(preprocessing: Preprocessing, genes: pd.Index) -> list[Notice]:
-    return [Preprocessed(preprocessing.scale.kind, preprocessing.normalize, len(preprocessing.kept), len(genes))]
+    scale = preprocessing.scale
+    notices: list[Notice] = [Preprocessed(scale.kind, preprocessing.normalize, len(preprocessing.kept), len(genes))]
+    if len(scale.library_genes):
+        notices.append(ReferenceGenes(tuple(genes[scale.library_genes])))
+    return notices
 
 
 def missing_gene_notices(X: Floats, genes: pd.Index) -> list[Notice]:

@@ -35,6 +35,14 @@ class UnconvergedFits(Notice, code="unconverged_fits", level="warning"):
         return f"{self.method} stopped short of its optimum in {self.fits} fits."
 
 
+class ListedGenes(Notice, code="listed_genes", level="warning"):
+    def __str__(self) -> str:
+        return (
+            "These figures hold only if the listed genes were chosen without this cohort. Genes from its own gene "
+            "table have seen every held-out label, and flatter. --panel chooses genes inside each fold."
+        )
+
+
 class Guessing(Notice, code="guessing", level="verdict", undermining=True):
     method: str
 

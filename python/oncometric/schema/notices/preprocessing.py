@@ -58,11 +58,8 @@ class OtherUnits(Notice, code="other_units", level="warning"):
         )
 
 
-class Panel(Notice, code="panel", level="note"):
-    genes: int
-    references: tuple[str, ...]
+class ReferenceGenes(Notice, code="reference_genes", level="note"):
+    genes: tuple[str, ...]
 
     def __str__(self) -> str:
-        references = listing(self.references, len(self.references))
-        depth = f", with {references} to measure the depth of sequencing" if references else ""
-        return f"The panel has {self.genes} genes{depth}. A query needs no others."
+        return f"The panel includes {listing(self.genes, len(self.genes))}, by which it measures a library's depth."
