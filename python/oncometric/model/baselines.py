@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oncometric.model.preprocessing import Preprocessing
+from oncometric.model.sharing import preprocessed
 from oncometric.model.training_set import TrainingSet
 from oncometric.model.tuning import _inner_splits as inner_splits
 from oncometric.model.tuning import middlemost_best
@@ -58,7 +58,7 @@ def predict(training: TrainingSet, queries: Floats, recipe: Recipe) -> Guess:
 
 
 def _task(training: TrainingSet, queries: Floats, recipe: Recipe) -> Task:
-    preprocessing, profiles = Preprocessing.fit(training.X, recipe)
+    preprocessing, profiles = preprocessed(training, recipe)
     return Task(profiles, training.y, preprocessing.prepare(queries).profiles, recipe.seed)
 
 

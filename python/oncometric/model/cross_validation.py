@@ -10,6 +10,7 @@ from oncometric.methods import BASELINES
 from oncometric.model import baselines
 from oncometric.model.classifier import Classifier
 from oncometric.model.neighbours import K_RANGE
+from oncometric.model.sharing import SharedSet
 from oncometric.model.training_set import TrainingSet
 from oncometric.options import ClassifyOptions
 from oncometric.schema.recipe import Recipe
@@ -17,7 +18,10 @@ from oncometric.stats.arrays import Floats, Ints
 
 
 class Fit(NamedTuple):
-    """Facts about one fit. A baseline has no neighbours or weights to report."""
+    """Facts about one fit. A baseline has no neighbours or weights to report.
+
+    seconds : of which the first method spends some on the preprocessing that all share
+    """
 
     seconds: float
     k: float = np.nan
@@ -44,7 +48,7 @@ class Outcome(NamedTuple):
 
 def run_split(cohort: TrainingSet, fitted: Ints, held_out: Ints, recipes: Sequence[Recipe]) -> list[Outcome]:
     """Follow each recipe on the `fitted` rows, and test it on those held out."""
-    training = cohort.alone(fitted)
+    training = SharedSet.of(cohort.alone(fitted))
     testing = cohort.take(held_out)
     return [(_baseline if recipe.method in BASELINES else _metric)(training, testing, recipe) for recipe in recipes]
 

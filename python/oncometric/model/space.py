@@ -15,6 +15,7 @@ from oncometric.learners.base import learner_for
 from oncometric.learners.metric import Metric
 from oncometric.model.neighbours import Reference, defer_to
 from oncometric.model.preprocessing import Prepared, Preprocessing
+from oncometric.model.sharing import preprocessed
 from oncometric.model.training_set import TrainingSet
 from oncometric.schema import space as declared
 from oncometric.schema.recipe import Recipe
@@ -54,7 +55,7 @@ class Space(declared.Space):
     def path(cls, training: TrainingSet, recipe: Recipe, settings: Sequence[float], vote: Vote) -> Iterator[Self]:
         """A fit for each of the learner's settings, sharing what work they can."""
         learner = learner_for(recipe.method, len(training))
-        preprocessing, profiles = Preprocessing.fit(training.X, recipe)
+        preprocessing, profiles = preprocessed(training, recipe)
         for setting, learned in zip(settings, learner.path(profiles, training.y, recipe.seed, settings), strict=True):
             reference = Reference.build(learned, profiles, training.y, training.units)
             facts = {name: float(value) for name, value in learned.facts.items()}
