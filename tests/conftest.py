@@ -1,27 +1,36 @@
-import fcntl
 import json
 import os
 import shutil
 import subprocess
 
 import pytest
+from filelock import FileLock
 
 from pipeline_runs import DEFAULT, IMAGE, Run
 
 
 @pytest.fixture(scope="session")
-def example(tmp_path_factory):
-    """The demo. It runs once, however many processes run the tests."""
+def run_once(tmp_path_factory):
+    """Share a run between tests, however many processes run them. `start` gets its folder."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "example"
-    folder.mkdir(exist_ok=True)
-    outcome = folder / "outcome.json"
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not outcome.exists():
-            run = DEFAULT.run(folder, "-profile", "test")
-            outcome.write_text(json.dumps([run.status, run.output]))
-    return Run(folder, *json.loads(outcome.read_text())).succeeded()
+
+    def shared(name, start):
+        folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+        folder.mkdir(exist_ok=True)
+        outcome = folder / "outcome.json"
+        with FileLock(folder / "lock"):
+            if not outcome.exists():
+                run = start(folder)
+                outcome.write_text(json.dumps([run.status, run.output]))
+        return Run(folder, *json.loads(outcome.read_text())).succeeded()
+
+    return shared
+
+
+@pytest.fixture(scope="session")
+def example(run_once):
+    """The demo."""
+    return run_once("example", lambda folder: DEFAULT.run(folder, "-profile", "test"))
 
 
 @pytest.fixture(scope="session")

@@ -114,18 +114,23 @@ def copy_pipeline(folder):
     return folder
 
 
-def write_cohort(folder, labels=("A", "B"), seed=0, noise=0.3):
-    """Write a small, separable cohort and two new samples. Return the parameters that name them."""
+def write_cohort(folder, labels=("A", "B"), seed=0, noise=0.3, per_class=8, prefix="", shift=0):
+    """Write a small, separable cohort and two new samples. Return the parameters that name them.
+
+    With a `shift`, they come from another site, which moves each gene by about that much.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     centres = np.random.default_rng(0).normal(8, 2, (len(labels), 50))
-    classes = [*np.repeat(range(len(labels)), 8), 0, 1]
-    values = centres[classes] + np.random.default_rng(seed + 1).normal(0, noise, (len(classes), 50))
-    ids = [f"{number:03}" for number in range(len(classes))]
+    random = np.random.default_rng(seed + 1)
+    classes = [*np.repeat(range(len(labels)), per_class), 0, 1]
+    values = centres[classes] + random.normal(0, noise, (len(classes), 50)) + random.normal(0, shift, 50)
+    ids = [f"{prefix}{number:03}" for number in range(len(classes))]
     matrix = pd.DataFrame(values.T, [f"G{number}" for number in range(50)], ids).rename_axis("gene")
     matrix[ids[:-2]].to_csv(folder / "expression.tsv", sep="\t")
     matrix[ids[-2:]].to_csv(folder / "query.tsv", sep="\t")
     sheet = pd.DataFrame({"sample": ids, "label": np.take(labels, classes)})
     sheet[:-2].to_csv(folder / "samples.tsv", sep="\t", index=False)
+    sheet[-2:].to_csv(folder / "query_samples.tsv", sep="\t", index=False)
     return [word for name in ("expression", "samples", "query") for word in (f"--{name}", folder / f"{name}.tsv")]
 
 

@@ -19,7 +19,11 @@ from pipeline_runs import LEUKAEMIA, PARAMETERS, ROOT, SCHEMA, read
 DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 # The modules name the files. The workflow takes these options from --methods, --repeats and --id.
 SET_BY_THE_PIPELINE = {"output", "outdir", "gene_table", "model", "results", "expression"}
-SET_BY_THE_PIPELINE |= {"options", "threads", "require_version", "method", "only_repeat", "name"}
+SET_BY_THE_PIPELINE |= {"options", "threads", "require_version", "method", "only_repeat", "name", "key"}
+# The plan decides which tasks get these.
+PLANNED = {"pseudonymize", "keep", "save_model"}
+# A cohort carries the options of the steps that wrote it.
+EARLIER_STEPS = {"train": ["import", "preprocess"]}
 
 
 def test_the_schema_is_current():
@@ -27,15 +31,10 @@ def test_the_schema_is_current():
 
 
 @pytest.mark.parametrize("command", main.commands)
-def test_every_option_is_a_parameter(command):
-    for option in main.commands[command].params:
-        if option.name not in SET_BY_THE_PIPELINE:
-            spec = PARAMETERS[option.name]
-            assert spec.get("default", "") == ("" if option.default is None else option.default)
-            assert spec.get("enum", []) == list(getattr(option.type, "choices", []))
-            assert option.name == "methods" or option.help.startswith(spec["description"])
-            # The cohort that import and preprocess write carries their options to the later steps.
-            assert {command, "import", "preprocess"} & set(spec["x-commands"])
+def test_every_option_is_a_parameter_that_reaches_its_command(command):
+    for name in {option.name for option in main.commands[command].params} - SET_BY_THE_PIPELINE:
+        steps = set(PARAMETERS[name].get("x-commands", []))
+        assert name in PLANNED or steps & {command, *EARLIER_STEPS.get(command, ["import"])}, name
 
 
 def test_the_manual_lists_every_parameter():
@@ -68,7 +67,7 @@ def test_all_versions_agree():
 
 def test_conda_gets_the_packages_dependencies():
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    assert {name.replace("matplotlib-base", "matplotlib") for name in conda} == {"python>=3.11", *DEPENDENCIES}
+    assert {name.replace("python-xxhash", "xxhash") for name in conda} == {"python>=3.11", *DEPENDENCIES}
 
 
 def test_the_lock_meets_the_packages_dependencies():

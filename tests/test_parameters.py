@@ -1,5 +1,6 @@
 """What happens before the first task."""
 
+import pandas as pd
 import pytest
 
 from oncometric import __version__
@@ -52,34 +53,36 @@ def test_what_nextflow_would_lose_from_the_command_line_is_refused(nextflow, tmp
     assert_refused(run, "--negative needs a value", "--samples is given twice", "No parameter takes 'second.tsv'")
 
 
+TRAINING = {"expression": "expression.tsv"}
+SAVED = {"model": "query.tsv", "query": "query.tsv"}
+FAULTY_ROWS = [
+    (TRAINING | {"id": "a", "negative": "A"}, "Severity needs both --negative and --positive"),
+    ({"id": "A", "expression": "absent.tsv"}, "--expression names {folder}/absent.tsv"),
+    (TRAINING | {"id": ""}, "The id is empty"),
+    (TRAINING | {"id": "b/c"}, "--id names a folder"),
+    (TRAINING | {"id": "comparison"}, "The results have a folder comparison of their own"),
+    (TRAINING | {"query": "query.tsv", "methods": "logistic"}, "--query needs a model"),
+    (TRAINING | {"train": "false"}, "Nothing is left to do"),
+    (TRAINING | {"panel": "20,50", "evaluate": "false"}, "Several sizes of --panel are for evaluation"),
+    (TRAINING | {"panel": "20,all"}, "--panel must be a whole number, not 'all'"),
+    (TRAINING | {"earlier_calls": "query.tsv"}, "--earlier_calls are compared with new calls"),
+    (TRAINING | SAVED, "A saved model takes its new samples as --query"),
+    ({"model": "query.tsv"}, "A saved model needs --query, --adapt or --export"),
+    ({"model": "query.tsv", "adapt": "query.tsv", "samples": "samples.tsv"}, "With a saved model, --samples describes"),
+    (SAVED | {"adapt_samples": "samples.tsv"}, "--adapt_samples describes --adapt"),
+    (SAVED | {"pseudonymize": "true"}, "--pseudonymize cannot change the ids in a saved model"),
+    ({"severity_model": "query.tsv", "export": "true"}, "--export needs a model that classifies"),
+    ({}, "Give --expression"),
+]
+
+
 def test_every_faulty_row_is_named_at_once(tmp_path):
-    write_cohort(tmp_path / "data")
-    (tmp_path / "data/cohorts.csv").write_text(
-        "id,expression,query,model,negative,methods,train\n"
-        "a,expression.tsv,,,A,,\n"
-        "A,absent.tsv,,,,,\n"
-        ",expression.tsv,,,,,\n"
-        "b/c,expression.tsv,query.tsv,,,logistic,\n"
-        "d,,,query.tsv,,,\n"
-        "e,expression.tsv,query.tsv,query.tsv,,,\n"
-        "f,expression.tsv,,,,,false\n"
-        "g,,,,,,\n"
-        "comparison,expression.tsv,,,,,\n"
-    )
-    assert_refused(
-        DEFAULT.run(tmp_path, "--input", "data/cohorts.csv"),
-        "row 2: Severity needs both --negative and --positive",
-        f"row 3: --expression names {tmp_path}/data/absent.tsv",
-        "the id a names 2 rows",
-        "row 4: The id is empty",
-        "row 5: --id names a folder",
-        "row 5: --query needs a model",
-        "row 6: A saved model needs --query",
-        "row 7: A saved model takes its new samples as --query",
-        "row 8: Nothing is left to do",
-        "row 9: Give --expression",
-        "row 10: The results have a folder comparison of their own",
-    )
+    folder = tmp_path / "data"
+    write_cohort(folder)
+    rows = [{"id": f"cohort{number}"} | cells for number, (cells, _) in enumerate(FAULTY_ROWS)]
+    pd.DataFrame(rows).to_csv(folder / "cohorts.csv", index=False)
+    faults = [f"row {number}: {fault.format(folder=folder)}" for number, (_, fault) in enumerate(FAULTY_ROWS, 2)]
+    assert_refused(DEFAULT.run(tmp_path, "--input", "data/cohorts.csv"), "the id a names 2 rows", *faults)
 
 
 @pytest.mark.parametrize(

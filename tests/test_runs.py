@@ -213,9 +213,10 @@ def test_every_step_has_a_stub_that_gives_its_version_and_requests_follow_the_in
     os.truncate(tmp_path / "expression.tsv", 10**8)
     (tmp_path / "cohorts.csv").write_text("id,expression\nlarge,expression.tsv\nsmall,samples.tsv\n")
     everything = "--query query.tsv --negative A --positive B --repeats 2 --split_megabytes 0"
+    everything += " --adapt query.tsv --export"
     run = STRICT.run(tmp_path, "-stub", "--input", "cohorts.csv", *everything.split()).succeeded()
     steps = set(run.tasks["name"].str.split().str[0].str.lower())
-    assert steps == {path.name for path in ROOT.glob("modules/*")}
+    assert steps - {"import_local"} == {path.name for path in ROOT.glob("modules/*")}
 
     versions = [yaml.safe_load(path.read_text()) for path in tmp_path.glob("work/*/*/versions.yml")]
     assert [list(task.values()) for task in versions] == [[{"oncometric": __version__}]] * len(run.tasks)

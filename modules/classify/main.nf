@@ -13,6 +13,13 @@ process ONCOMETRIC_CLASSIFY {
     tuple val(meta), path("${task.ext.outdir}/neighbours.tsv"), emit: neighbours
     tuple val(meta), path("${task.ext.outdir}/explanations.tsv"), emit: explanations
     tuple val(meta), path("${task.ext.outdir}/predictions.h5ad"), emit: h5ad
+    tuple val(meta), path("${task.ext.outdir}/validation.tsv"), emit: validation, optional: true
+    tuple val(meta), path("${task.ext.outdir}/validation_classes.tsv"), emit: validation_classes, optional: true
+    tuple val(meta), path("${task.ext.outdir}/validation_confusion.tsv"), emit: validation_confusion, optional: true
+    tuple val(meta), path("${task.ext.outdir}/validation_calibration.tsv"), emit: validation_calibration, optional: true
+    tuple val(meta), path("${task.ext.outdir}/validation_disagreements.tsv"), emit: validation_disagreements, optional: true
+    tuple val(meta), path("${task.ext.outdir}/validation_unknown_labels.tsv"), emit: validation_unknown_labels, optional: true
+    tuple val(meta), path("${task.ext.outdir}/model_used.h5ad"), emit: model, optional: true
     path 'versions.yml', emit: versions
 
     script:
@@ -33,6 +40,7 @@ process ONCOMETRIC_CLASSIFY {
         ${model} \\
         "\${files[@]}" \\
         --outdir ${task.ext.outdir} \\
+        ${meta.save_model ? "--save-model ${task.ext.outdir}/model_used.h5ad" : ''} \\
         --options options.json \\
         --threads ${task.cpus} \\
         --require-version 0.1.0 \\
@@ -44,6 +52,8 @@ process ONCOMETRIC_CLASSIFY {
     """
     echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
-    touch predictions.tsv neighbours.tsv explanations.tsv predictions.h5ad
+    touch predictions.tsv neighbours.tsv explanations.tsv predictions.h5ad validation.tsv validation_classes.tsv
+    touch validation_confusion.tsv validation_calibration.tsv validation_disagreements.tsv
+    touch validation_unknown_labels.tsv model_used.h5ad
     """
 }

@@ -40,6 +40,41 @@ output:
       - predictions.h5ad:
           type: file
           description: All of these, for ONCOMETRIC_REPORT.
+  validation:
+    - - meta: {type: map, description: As given.}
+      - validation.tsv:
+          type: file
+          description: The calls scored against the labels, if the query has any.
+  validation_classes:
+    - - meta: {type: map, description: As given.}
+      - validation_classes.tsv:
+          type: file
+          description: Precision and recall per class.
+  validation_confusion:
+    - - meta: {type: map, description: As given.}
+      - validation_confusion.tsv:
+          type: file
+          description: Samples by label and prediction.
+  validation_calibration:
+    - - meta: {type: map, description: As given.}
+      - validation_calibration.tsv:
+          type: file
+          description: How often the predictions of each probability were right.
+  validation_disagreements:
+    - - meta: {type: map, description: As given.}
+      - validation_disagreements.tsv:
+          type: file
+          description: Samples whose label was not predicted.
+  validation_unknown_labels:
+    - - meta: {type: map, description: As given.}
+      - validation_unknown_labels.tsv:
+          type: file
+          description: What became of the labels that the model does not know.
+  model:
+    - - meta: {type: map, description: As given.}
+      - model_used.h5ad:
+          type: file
+          description: The model that made the calls, as upgraded or refitted, if the meta's `save_model` is true.
   versions:
     - versions.yml:
         type: file

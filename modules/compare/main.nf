@@ -9,8 +9,10 @@ process ONCOMETRIC_COMPARE {
     tuple val(meta), path(results, stageAs: 'input*/*')
 
     output:
-    tuple val(meta), path("${task.ext.outdir}/comparison.tsv"), emit: comparison
-    tuple val(meta), path("${task.ext.outdir}/cohorts.tsv"), emit: cohorts
+    tuple val(meta), path("${task.ext.outdir}/comparison.tsv"), emit: comparison, optional: true
+    tuple val(meta), path("${task.ext.outdir}/cohorts.tsv"), emit: cohorts, optional: true
+    tuple val(meta), path("${task.ext.outdir}/changes.tsv"), emit: changes, optional: true
+    tuple val(meta), path("${task.ext.outdir}/paired.tsv"), emit: paired, optional: true
     path 'versions.yml', emit: versions
 
     script:
@@ -28,6 +30,6 @@ process ONCOMETRIC_COMPARE {
     """
     echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
-    touch comparison.tsv cohorts.tsv
+    touch comparison.tsv cohorts.tsv changes.tsv paired.tsv
     """
 }

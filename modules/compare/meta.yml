@@ -1,5 +1,5 @@
 name: oncometric_compare
-description: Test methods against each other across cohorts.
+description: Compare two sets of calls, or test methods across cohorts.
 keywords: [gene expression, metric learning, compare]
 authors: [The oncometric authors]
 tools:
@@ -13,7 +13,7 @@ input:
         description: Has `id`.
     - results:
         type: file
-        description: The evaluation.h5ad of two or more cohorts.
+        description: The evaluation.h5ad of two or more cohorts; or two predictions files, the earlier one first.
 output:
   comparison:
     - - meta: {type: map, description: As given.}
@@ -25,6 +25,16 @@ output:
       - cohorts.tsv:
           type: file
           description: The scores on each cohort.
+  changes:
+    - - meta: {type: map, description: As given.}
+      - changes.tsv:
+          type: file
+          description: The samples whose call differs.
+  paired:
+    - - meta: {type: map, description: As given.}
+      - paired.tsv:
+          type: file
+          description: Whether the later calls are better, if the samples have labels.
   versions:
     - versions.yml:
         type: file

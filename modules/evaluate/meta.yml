@@ -16,7 +16,9 @@ input:
         description: One matrix, or an earlier step's .h5ad.
     - samples:
         type: file
-        description: Sample sheets or a CLS file, or [].
+        description: >-
+          Sample sheets or a CLS file, or []. It may also hold the files of `--genes` and `--hierarchy`, if the meta's
+          `tables` names the option that takes each file.
 output:
   metrics:
     - - meta: {type: map, description: As given.}
@@ -58,6 +60,21 @@ output:
       - evaluation.h5ad:
           type: file
           description: All of these, for ONCOMETRIC_MERGE, ONCOMETRIC_COMPARE and ONCOMETRIC_REPORT.
+  panels:
+    - - meta: {type: map, description: As given.}
+      - panels.tsv:
+          type: file
+          description: Accuracy against the size of the gene panel, with the option `panel`.
+  unseen:
+    - - meta: {type: map, description: As given.}
+      - unseen.tsv:
+          type: file
+          description: How often each class is called when it is left out of training.
+  studies:
+    - - meta: {type: map, description: As given.}
+      - studies.tsv:
+          type: file
+          description: Accuracy on each study when it is left out, with the option `study`.
   versions:
     - versions.yml:
         type: file

@@ -3,13 +3,14 @@ process ONCOMETRIC_IMPORT {
     label 'oncometric'
     container 'localhost/oncometric:0.1.0'
     conda "${moduleDir}/../../environment.yml"
-    ext outdir: '.', data: { [model, expression] }
+    ext outdir: '.', keydir: '.', data: { [model, expression] }
 
     input:
     tuple val(meta), path(expression, stageAs: 'input*/*'), path(samples, stageAs: 'samples*/*'), path(gene_map, stageAs: 'gene_map/*'), path(model, stageAs: 'model/*')
 
     output:
     tuple val(meta), path("${task.ext.outdir}/cohort.h5ad"), emit: cohort
+    tuple val(meta), path("${task.ext.keydir}/pseudonyms.tsv"), emit: key, optional: true
     path 'versions.yml', emit: versions
 
     script:
@@ -32,6 +33,7 @@ process ONCOMETRIC_IMPORT {
         ${gene_map ? "--gene-map ${gene_map}" : ''} \\
         ${model ? "--model ${model}" : ''} \\
         --output ${task.ext.outdir}/cohort.h5ad \\
+        --key ${task.ext.keydir}/pseudonyms.tsv \\
         --options options.json \\
         --threads ${task.cpus} \\
         --require-version 0.1.0 \\

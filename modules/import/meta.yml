@@ -31,6 +31,11 @@ output:
       - cohort.h5ad:
           type: file
           description: The values as they were read, with the sheet.
+  key:
+    - - meta: {type: map, description: As given.}
+      - pseudonyms.tsv:
+          type: file
+          description: The key to the pseudonyms, with the option `pseudonymize`. Share it with nobody.
   versions:
     - versions.yml:
         type: file

@@ -17,6 +17,9 @@ process ONCOMETRIC_MERGE {
     tuple val(meta), path("${task.ext.outdir}/held_out.tsv"), emit: held_out
     tuple val(meta), path("${task.ext.outdir}/batches.tsv"), emit: batches, optional: true
     tuple val(meta), path("${task.ext.outdir}/evaluation.h5ad"), emit: h5ad
+    tuple val(meta), path("${task.ext.outdir}/panels.tsv"), emit: panels, optional: true
+    tuple val(meta), path("${task.ext.outdir}/unseen.tsv"), emit: unseen, optional: true
+    tuple val(meta), path("${task.ext.outdir}/studies.tsv"), emit: studies, optional: true
     path 'versions.yml', emit: versions
 
     script:
@@ -34,6 +37,7 @@ process ONCOMETRIC_MERGE {
     """
     echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
-    touch metrics.tsv classes.tsv confusion.tsv neighbour_counts.tsv always_wrong.tsv held_out.tsv batches.tsv evaluation.h5ad
+    touch metrics.tsv classes.tsv confusion.tsv neighbour_counts.tsv always_wrong.tsv held_out.tsv batches.tsv
+    touch evaluation.h5ad panels.tsv unseen.tsv studies.tsv
     """
 }

@@ -17,9 +17,13 @@ process ONCOMETRIC_REPORT {
 
     script:
     """
+    cat > options.json <<'JSON'
+    ${groovy.json.JsonOutput.toJson(meta.options ?: [:])}
+    JSON
     oncometric report \\
         ${results} \\
         --output ${task.ext.outdir}/report.html \\
+        --options options.json \\
         --threads ${task.cpus} \\
         --require-version 0.1.0 \\
         ${task.ext.args ?: ''}

@@ -10,7 +10,7 @@ tools:
 input:
   - - meta:
         type: map
-        description: Has `id`.
+        description: Has `id`. Its optional `options` map holds options of `oncometric report`.
     - results:
         type: file
         description: Any of one cohort's .h5ad results.

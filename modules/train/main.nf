@@ -20,7 +20,7 @@ process ONCOMETRIC_TRAIN {
     JSON
     oncometric train \\
         ${expression} \\
-        ${[samples].flatten().collect { sheet -> "--samples ${sheet}" }.join(' ')} \\
+        ${[samples].flatten().withIndex().collect { table, index -> "--${meta.tables?.get(index) ?: 'samples'} ${table}" }.join(' ')} \\
         --output ${task.ext.outdir}/model.h5ad \\
         --gene-table ${task.ext.outdir}/genes.tsv \\
         --options options.json \\

@@ -16,7 +16,9 @@ input:
         description: One matrix, or an earlier step's .h5ad.
     - samples:
         type: file
-        description: Sample sheets or a CLS file, or [].
+        description: >-
+          Sample sheets or a CLS file, or []. It may also hold the files of `--genes` and `--hierarchy`, if the meta's
+          `tables` names the option that takes each file.
 output:
   model:
     - - meta: {type: map, description: As given.}

@@ -27,7 +27,7 @@ def readPlans(parameters) {
 }
 
 def faultsOf(plan) {
-    def reserved = plan.id.toLowerCase() in ['comparison', 'earlier_runs', 'pipeline_info']
+    def reserved = plan.id.toLowerCase() in ['comparison', 'earlier_runs', 'pipeline_info', 'pseudonym_keys']
     return contradictions(plan) + (reserved ? ["The results have a folder ${plan.id} of their own. Choose another id."] : [])
 }
 

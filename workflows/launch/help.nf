@@ -10,6 +10,7 @@ def helpText() {
 
           nextflow run . --expression FILE --samples FILE [--query FILE] [--negative GROUP --positive GROUP]
           nextflow run . --model FILE --query FILE
+          nextflow run . --model FILE --adapt FILE [--adapt_samples FILE] --query FILE
           nextflow run . --input cohorts.csv
         """.stripIndent()
     def groups = schemaGroups().values().collect { group ->
@@ -19,7 +20,7 @@ def helpText() {
 }
 
 def helpLine(name, spec) {
-    def choices = spec['enum'] ?: spec['x-items']
+    def choices = spec['enum'] ?: spec['x-list']?.get('enum')
     def notes = [choices ? choices.join(' | ') : null, spec['default'] == null ? null : "default: ${spec['default']}"].findAll()
-    return "  --${name.padRight(19)} ${spec.description}${notes ? " [${notes.join('; ')}]" : ''}\n"
+    return "  --${name.padRight(20)} ${spec.description}${notes ? " [${notes.join('; ')}]" : ''}\n"
 }

@@ -20,9 +20,9 @@ def prepareOutdir(outdir, plans, container) {
     listing.parent.mkdirs()
     listing.text = (outputs + kept).join('\n') + '\n'
     outdir.resolve('pipeline_info/parameters.json').text = asJson(
-        plans.collect { plan -> plan.parameters.collectEntries { name, value -> [name, asText(value)] } }
+        plans.collect { plan -> recorded(plan) }
     )
-    outdir.resolve('pipeline_info/versions.json').text = asJson(versions(container))
+    outdir.resolve('pipeline_info/versions.json').text = asJson(versions(container, plans))
 }
 
 // One name for a file, however it is reached. Only local files have links to follow.
@@ -77,7 +77,7 @@ def removeIfEmpty(folder, outdir) {
     }
 }
 
-def versions(container) {
+def versions(container, plans) {
     return [
         oncometric: workflow.manifest.version,
         commit: workflow.commitId,
@@ -85,9 +85,16 @@ def versions(container) {
         profile: workflow.profile,
         // Cloud executors use the image without naming an engine.
         container: workflow.containerEngine || workflow.workDir.scheme != 'file' ? container : null,
-        command: workflow.commandLine,
+        command: plans.any { plan -> plan.pseudonymize } ? null : workflow.commandLine,
         started: workflow.start.toString(),
     ]
+}
+
+// The names of files of one sample each are ids.
+def recorded(plan) {
+    def sampleFiles = plan.pseudonymize ? plan.parameters.subMap('expression', 'adapt').findAll { _name, paths -> paths } : [:]
+    def parameters = plan.parameters + sampleFiles.collectEntries { name, paths -> [name, "${paths.size()} file(s), not named".toString()] }
+    return parameters.collectEntries { name, value -> [name, asText(value)] }
 }
 
 def asText(value) {

@@ -36,19 +36,22 @@ def savedModels(ch_plans, parameter) {
         .map { plan -> [[id: plan.id, method: 'saved-' + parameter.replace('_', '-')], plan[parameter]] }
 }
 
-def methodMeta(plan, method, command) {
-    return [id: plan.id, method: method, options: plan.options[command] + [method: method]]
+// The input of a task that learns. Options that are files must be staged, so they travel where the sheets would.
+def learning(meta, cohort, options) {
+    def files = options.findAll { _name, value -> value instanceof Path }
+    return [meta + [options: withoutFiles(options), tables: files.keySet().toList()], cohort, files.values().toList()]
 }
 
 // The meta of a task that reads users' files. Their folders may name the samples, and a download loses them.
 def readingMeta(meta, expression, options) {
-    return meta + [
-        options: options.findAll { _name, value -> !([value].flatten().first() instanceof Path) },
-        folders: expression.collect { path -> path.parent?.name ?: '.' },
-    ]
+    return meta + [options: withoutFiles(options), folders: expression.collect { path -> path.parent?.name ?: '.' }]
 }
 
-// The input of ONCOMETRIC_IMPORT. Files must be staged, so they travel beside the options.
+// The input of ONCOMETRIC_IMPORT.
 def importing(meta, expression, options, model) {
     return [readingMeta(meta, expression, options), expression, options.samples ?: [], options.gene_map ?: [], model]
+}
+
+def withoutFiles(options) {
+    return options.findAll { _name, value -> ![value].flatten().any { item -> item instanceof Path } }
 }

@@ -1,7 +1,7 @@
-include { ONCOMETRIC_COMPARE                 } from '../../modules/compare'
-include { ONCOMETRIC_EVALUATE                } from '../../modules/evaluate'
-include { ONCOMETRIC_MERGE                   } from '../../modules/merge'
-include { labelled ; whenComplete ; withPlan } from './channels'
+include { ONCOMETRIC_COMPARE                            } from '../../modules/compare'
+include { ONCOMETRIC_EVALUATE                           } from '../../modules/evaluate'
+include { ONCOMETRIC_MERGE                              } from '../../modules/merge'
+include { labelled ; learning ; whenComplete ; withPlan } from './channels'
 
 workflow EVALUATE_METHODS {
     take:
@@ -12,7 +12,7 @@ workflow EVALUATE_METHODS {
     ONCOMETRIC_EVALUATE(
         withPlan(ch_cohorts, ch_plans)
             .filter { plan, _meta, _cohort -> plan.evaluated }
-            .flatMap { plan, _meta, cohort -> evaluationTasks(plan, cohort).collect { meta -> [meta, cohort, []] } }
+            .flatMap { plan, _meta, cohort -> evaluationTasks(plan, cohort) }
     )
 
     ch_parts = ONCOMETRIC_EVALUATE.out.h5ad.filter { meta, _evaluation -> meta.repeat }
@@ -20,6 +20,7 @@ workflow EVALUATE_METHODS {
 
     h5ad = wholes(ONCOMETRIC_EVALUATE.out.h5ad, ONCOMETRIC_MERGE.out.h5ad)
     metrics = wholes(ONCOMETRIC_EVALUATE.out.metrics, ONCOMETRIC_MERGE.out.metrics)
+    panels = wholes(ONCOMETRIC_EVALUATE.out.panels, ONCOMETRIC_MERGE.out.panels)
 
     ONCOMETRIC_COMPARE(
         withPlan(h5ad, ch_plans)
@@ -35,6 +36,7 @@ workflow EVALUATE_METHODS {
 
     emit:
     metrics    // [[id], metrics.tsv]
+    panels     // [[id], panels.tsv]
     h5ad       // [[id], evaluation.h5ad]
     comparison // [[id], comparison.tsv]
     versions
@@ -44,9 +46,9 @@ workflow EVALUATE_METHODS {
 def evaluationTasks(plan, cohort) {
     def options = plan.options.evaluate + [repeats: plan.repeats, name: plan.id]
     if (plan.repeats == 1 || cohort.size() < plan.split_megabytes * 1e6) {
-        return [[id: plan.id, options: options]]
+        return [learning([id: plan.id], cohort, options)]
     }
-    return (1..plan.repeats).collect { repeat -> [id: plan.id, repeat: repeat, options: options + [only_repeat: repeat]] }
+    return (1..plan.repeats).collect { repeat -> learning([id: plan.id, repeat: repeat], cohort, options + [only_repeat: repeat]) }
 }
 
 def wholes(ch_evaluated, ch_merged) {

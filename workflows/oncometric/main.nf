@@ -1,12 +1,14 @@
-include { ONCOMETRIC_IMPORT                         } from '../../modules/import'
-include { ONCOMETRIC_REPORT                         } from '../../modules/report'
-include { CALL_QUERIES                              } from './calling'
-include { importing ; savedModels ; whenComplete    } from './channels'
-include { EVALUATE_METHODS                          } from './evaluation'
-include { contradictions ; planCohort ; resultCount } from './plan'
-include { cohortSchema ; convertAll ; stopOn        } from './schema'
-include { SCORE_SEVERITY                            } from './severity'
-include { TRAIN_MODELS                              } from './training'
+include { ONCOMETRIC_EXPORT                                            } from '../../modules/export'
+include { ONCOMETRIC_IMPORT                                            } from '../../modules/import'
+include { ONCOMETRIC_REPORT                                            } from '../../modules/report'
+include { ADAPT_MODELS                                                 } from './adapting'
+include { CALL_QUERIES                                                 } from './calling'
+include { importing ; labelled ; savedModels ; whenComplete ; withPlan } from './channels'
+include { EVALUATE_METHODS                                             } from './evaluation'
+include { contradictions ; planCohort ; resultCount                    } from './plan'
+include { cohortSchema ; convertAll ; stopOn                           } from './schema'
+include { SCORE_SEVERITY                                               } from './severity'
+include { TRAIN_MODELS                                                 } from './training'
 
 workflow ONCOMETRIC {
     take:
@@ -24,12 +26,24 @@ workflow ONCOMETRIC {
 
     EVALUATE_METHODS(ch_plans, ch_imported)
     TRAIN_MODELS(ch_plans, ch_imported)
-    ch_models = TRAIN_MODELS.out.model.mix(savedModels(ch_plans, 'model')) // [[id, method], model.h5ad]
-    CALL_QUERIES(ch_plans, ch_models)
-    SCORE_SEVERITY(ch_plans, ch_imported, savedModels(ch_plans, 'severity_model'))
 
-    ch_results = ch_imported.mix(ch_models, CALL_QUERIES.out.h5ad, SCORE_SEVERITY.out.h5ad, EVALUATE_METHODS.out.h5ad)
-    ONCOMETRIC_REPORT(whenComplete(ch_results, ch_plans) { plan -> resultCount(plan) })
+    ADAPT_MODELS(ch_plans, TRAIN_MODELS.out.model.mix(savedModels(ch_plans, 'model'), savedModels(ch_plans, 'severity_model')))
+    ch_models = ADAPT_MODELS.out.ready.branch { meta, _model ->
+        scoring: meta.method == 'saved-severity-model'
+        calling: true
+    }
+
+    CALL_QUERIES(ch_plans, ch_models.calling)
+    SCORE_SEVERITY(ch_plans, ch_imported, ch_models.scoring)
+    ONCOMETRIC_EXPORT(
+        withPlan(ch_models.calling, ch_plans)
+            .filter { plan, _meta, _model -> plan.export }
+            .map { _plan, meta, model -> [meta, model] }
+    )
+
+    ch_results = ch_imported.mix(ch_models.calling, CALL_QUERIES.out.h5ad, SCORE_SEVERITY.out.h5ad, EVALUATE_METHODS.out.h5ad)
+    ch_complete = whenComplete(ch_results, ch_plans) { plan -> resultCount(plan) }
+    ONCOMETRIC_REPORT(withPlan(ch_complete, ch_plans).map { plan, meta, results -> [meta + [options: plan.options.report], results] })
 
     // The strict parser of 25.04 loses an output that is assigned under `emit`.
     model = TRAIN_MODELS.out.model
@@ -39,13 +53,20 @@ workflow ONCOMETRIC {
     severity = SCORE_SEVERITY.out.samples
     metrics = EVALUATE_METHODS.out.metrics
     comparison = EVALUATE_METHODS.out.comparison
-    report = ONCOMETRIC_REPORT.out.html
-    multiqc = ONCOMETRIC_REPORT.out.multiqc
+    report = labelled(ONCOMETRIC_REPORT.out.html)
+    multiqc = labelled(ONCOMETRIC_REPORT.out.multiqc)
+    adapted_model = ADAPT_MODELS.out.adapted
+    exported_model = ONCOMETRIC_EXPORT.out.model
+    validation = CALL_QUERIES.out.validation
+    changes = CALL_QUERIES.out.changes
+    panels = EVALUATE_METHODS.out.panels
     versions = ONCOMETRIC_IMPORT.out.versions.mix(
         EVALUATE_METHODS.out.versions,
         TRAIN_MODELS.out.versions,
+        ADAPT_MODELS.out.versions,
         CALL_QUERIES.out.versions,
         SCORE_SEVERITY.out.versions,
+        ONCOMETRIC_EXPORT.out.versions,
         ONCOMETRIC_REPORT.out.versions,
     )
 
@@ -59,6 +80,11 @@ workflow ONCOMETRIC {
     comparison      // [[id], comparison.tsv]
     report          // [[id], report.html]
     multiqc         // [[id], *_mqc.json]
+    adapted_model   // [[id, method], adapted_model.h5ad]
+    exported_model  // [[id, method], exported_model.h5ad]
+    validation      // [[id, method], validation.tsv]
+    changes         // [[id, method], changes.tsv]
+    panels          // [[id], panels.tsv]
     versions        // versions.yml, of each task
 }
 

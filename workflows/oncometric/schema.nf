@@ -53,9 +53,10 @@ def converted(value, spec, folder) {
         return existingFile(located(value, folder))
     }
     if (spec['x-list']) {
-        def items = [value].flatten().join(',').tokenize(',').collect { item -> item.trim() }.findAll().unique()
+        // The items of a list from a params file may hold commas.
+        def items = (value instanceof List ? value : value.toString().tokenize(',')).collect { item -> item.toString().trim() }.findAll().unique()
         demand(items, 'needs a value.')
-        return items.collect { item -> chosen(item, spec['x-items']) }
+        return items.collect { item -> converted(item, spec['x-list'], folder) }
     }
     def text = value.toString()
     if (spec.type == 'boolean') {

@@ -1,6 +1,6 @@
 include { ONCOMETRIC_IMPORT as ONCOMETRIC_IMPORT_QUERY } from '../../modules/import'
 include { ONCOMETRIC_SEVERITY                          } from '../../modules/severity'
-include { importing ; labelled ; methodMeta ; withPlan } from './channels'
+include { importing ; labelled ; withPlan              } from './channels'
 
 workflow SCORE_SEVERITY {
     take:
@@ -16,7 +16,7 @@ workflow SCORE_SEVERITY {
     )
 
     ch_by_controls = withPlan(ch_cohorts, ch_plans).flatMap { plan, _meta, cohort ->
-        plan.scored.collect { method -> [methodMeta(plan, method, 'severity'), cohort, [], []] }
+        plan.scored.collect { method -> [[id: plan.id, method: method, options: plan.options.severity + [method: method]], cohort, [], []] }
     }
     ch_by_model = ch_models.join(labelled(ONCOMETRIC_IMPORT_QUERY.out.cohort)).map { meta, model, query -> [meta, query, [], model] }
     ONCOMETRIC_SEVERITY(ch_by_controls.mix(ch_by_model))

@@ -1,6 +1,6 @@
-include { ONCOMETRIC_PREPROCESS            } from '../../modules/preprocess'
-include { ONCOMETRIC_TRAIN                 } from '../../modules/train'
-include { labelled ; methodMeta ; withPlan } from './channels'
+include { ONCOMETRIC_PREPROCESS          } from '../../modules/preprocess'
+include { ONCOMETRIC_TRAIN               } from '../../modules/train'
+include { labelled ; learning ; withPlan } from './channels'
 
 workflow TRAIN_MODELS {
     take:
@@ -16,7 +16,7 @@ workflow TRAIN_MODELS {
 
     ONCOMETRIC_TRAIN(
         withPlan(ONCOMETRIC_PREPROCESS.out.prepared, ch_plans).flatMap { plan, _meta, prepared ->
-            plan.trained.collect { method -> [methodMeta(plan, method, 'train'), prepared, []] }
+            plan.trained.collect { method -> learning([id: plan.id, method: method], prepared, plan.options.train + [method: method]) }
         }
     )
 
