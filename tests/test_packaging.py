@@ -21,7 +21,7 @@ DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["
 SET_BY_THE_PIPELINE = {"output", "outdir", "gene_table", "model", "results", "expression"}
 SET_BY_THE_PIPELINE |= {"options", "threads", "require_version", "method", "only_repeat", "name", "key"}
 # The plan decides which tasks get these.
-PLANNED = {"pseudonymize", "keep", "save_model"}
+PLANNED = {"pseudonymize", "keep", "panel", "save_model"}
 # A cohort carries the options of the steps that wrote it.
 EARLIER_STEPS = {"train": ["import", "preprocess"]}
 
