@@ -53,7 +53,7 @@ class HeldOut(NamedTuple):
         classes = describe_classes(space)
         place = checks.place(space, scores)
         similar = np.full((len(fold.held_out), MAPPED_NEIGHBOURS), -1)
-        found, _ = similar_patients(space, scores, MAPPED_NEIGHBOURS)
+        found, distances = similar_patients(space, scores, MAPPED_NEIGHBOURS)
         similar[:, : found.shape[1]] = fold.fitted[found]
         return cls(
             rows=fold.held_out,
@@ -63,7 +63,7 @@ class HeldOut(NamedTuple):
             gain=fit_pairs(choose_markers(classes), classes, scores.prepared.profiles).gain,
             shift=place.shift,
             similar=similar,
-            neighbour=np.sqrt(scores.distances.min(axis=1) / space.reference.scatter),
+            neighbour=distances[:, 0] / np.sqrt(space.reference.scatter),
         )
 
     @classmethod

@@ -53,6 +53,7 @@ def call_table(
         "components": [json.dumps(shares, ensure_ascii=False) if shares else "" for shares in components],
         "next_step": next_steps,
         "atypicality": calls.measures["atypicality"],
+        "converted_from": calls.scores.prepared.converted_from,
     }
     return pd.DataFrame(columns, index=pd.Index(ids, dtype=object))
 

@@ -7,6 +7,7 @@ from oncometric.model.model import Model
 from oncometric.options import ClassifyOptions
 from oncometric.schema.notices import Notice
 from oncometric.schema.notices import calls as said
+from oncometric.schema.notices.preprocessing import OtherUnits
 from oncometric.schema.statuses import Status
 from oncometric.stats.arrays import Floats, squared_norms
 
@@ -40,12 +41,14 @@ def query_notices(model: Model, table: pd.DataFrame, offset: SharedOffset, optio
     shares_a_shift = (
         offset.count >= FEWEST_TO_SHARE and offset.size > SHARED_SHIFT * model.classifier.limits.usual_shift
     )
+    in_other_units = table["converted"] | (table["check"] == "scale")
     if options.correction == "centre":
         found.append(said.Centred())
-    elif shares_a_shift or table["check"].isin(["scale", "shift"]).mean() >= 0.5:
+    elif (shares_a_shift or (table["check"] == "shift").mean() >= 0.5) and in_other_units.mean() < 0.5:
         found.append(said.Shifted())
+    conversions = table.loc[table["converted"], "converted_from"].value_counts()
+    found += [OtherUnits(str(units), samples, len(table)) for units, samples in conversions.items()]
     counted = {
-        said.Converted: table["converted"],
         said.OffScale: table["check"] == "scale",
         said.FailedQuality: table["status"] == Status.FAILED_QC,
         said.SelfMatches: table["self_match"] != "",

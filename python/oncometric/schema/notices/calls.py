@@ -20,17 +20,6 @@ class Shifted(Notice, code="shifted", level="warning"):
         )
 
 
-class Converted(Notice, code="converted", level="warning"):
-    samples: int
-    total: int
-
-    def __str__(self) -> str:
-        return (
-            f"{self.samples} of {self.total} samples came in other units than the training samples, such as logged "
-            "or unlogged, and were converted to the training scale."
-        )
-
-
 class OffScale(Notice, code="off_scale", level="warning"):
     samples: int
     total: int
