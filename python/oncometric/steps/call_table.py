@@ -5,11 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 
-from oncometric.cohort import role_column
 from oncometric.model.calls import Calls
 from oncometric.model.hierarchy import NO_CLAIM
 from oncometric.model.model import Model
 from oncometric.options import ClassifyOptions
+from oncometric.readers.roles import patient_column
 from oncometric.schema.checks import CHECKS
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.statuses import Status
@@ -20,7 +20,7 @@ MOST_CHOICES = 5  # Of classes in one sentence.
 
 def known_patients(model: Model, query: Cohort) -> Mask:
     """The samples whose patient is in the training cohort, if the model keeps patient ids."""
-    kept = role_column(model.sheet.columns, "patient")
+    kept = "patient" if "patient" in model.sheet else patient_column(model.sheet)
     return pd.Index(query.patients).isin(model.sheet[kept] if kept else [])
 
 

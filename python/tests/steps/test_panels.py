@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from synthetic import cohort, noise, run, samples, table, write
 
 from oncometric import InputError, MetricClassifier, evaluate
+from synthetic import cohort, noise, run, samples, table, write
 
 LABELS = list("ABC" * 12)
 NEW_LABELS = list("ABC" * 3)
