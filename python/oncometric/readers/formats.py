@@ -43,10 +43,10 @@ def read_table(path: Path, hints: Hints, account: Account) -> Part:
             raise InputError(f"{source} is a CLS file of labels. Give the matrix here, and this after --samples.")
         if source.head[0].strip() == _RCC_OPENING:
             return _read_rcc(source, hints, account)
-        return _read_plain(source, hints, account)
+        return read_plain(source, hints, account)
 
 
-def _read_plain(source: Source, hints: Hints, account: Account) -> Part:
+def read_plain(source: Source, hints: Hints, account: Account) -> Part:
     layout = find_layout(source, hints)
     if layout.names is None:
         return _read_headless(source, layout, account)
@@ -90,7 +90,7 @@ def _read_rcc(source: Source, hints: Hints, account: Account) -> Part:
         raise InputError(f"{source} holds several samples of a PlexSet. Give nSolver's table of their counts.")
     if not any(table):
         raise InputError(f"{source} is an RCC file with no counts. Export it again.")
-    part = _read_plain(Source(source.path, "NanoString RCC", table, iter(())), hints, account)
+    part = read_plain(Source(source.path, "NanoString RCC", table, iter(())), hints, account)
     return replace(part, about_sample=about)
 
 

@@ -26,6 +26,7 @@ from oncometric.readers.hints import Hints
 from oncometric.readers.joining import describe_samples
 from oncometric.readers.overview import summarise
 from oncometric.readers.part import Part
+from oncometric.readers.r_objects import is_r_object, read_r_object
 from oncometric.readers.sample_ids import loose
 from oncometric.readers.sheets import Sheet, read_sheets
 from oncometric.readers.source import require_file
@@ -126,6 +127,8 @@ def _read_parts(paths: list[Path], hints: Hints, account: Account, on_disk: bool
             require_file(path)
             if h5py.is_hdf5(path):
                 part = read_anndata(path, hints.options, account, on_disk=on_disk)
+            elif is_r_object(path):
+                part = read_r_object(path, hints, account)
             else:
                 part = read_table(path, hints, account)
             part = move_clinical_rows(drop_controls(drop_summaries(part, account), account), hints, account)

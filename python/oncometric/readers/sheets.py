@@ -1,5 +1,6 @@
 """Sample sheets: tables in any text form or workbook, CLS files, and the head of a GEO series matrix."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from oncometric.readers.account import Account
 from oncometric.readers.formats import geo_samples, is_cls
 from oncometric.readers.limits import MOST_SHEET_CELLS
 from oncometric.readers.part import Columns, text_table
-from oncometric.readers.source import Source, cells, open_sources
+from oncometric.readers.r_objects import is_r_object, r_sheets
+from oncometric.readers.source import Source, cells, open_sources, require_file
 from oncometric.readers.vocabulary import bare, is_comment, is_sample_id
 
 
@@ -34,9 +36,10 @@ class Sheet:
 
 
 def read_sheets(path: Path, options: ReadOptions) -> list[Sheet]:
-    """Read the file's one sheet, or each worksheet that could be it."""
+    """Read the file's one sheet, or each worksheet or R data frame that could be it."""
     sheets, account = [], Account()
-    with open_sources(path) as sources:
+    require_file(path)
+    with nullcontext(r_sheets(path)) if is_r_object(path) else open_sources(path) as sources:
         for source in sources:
             with account.carrying_on():
                 sheets.append(_read_sheet(source, options))

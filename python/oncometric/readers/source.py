@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import chain
 from math import inf
 from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 from xopen import xopen
@@ -77,6 +78,11 @@ def open_sources(path: Path) -> Iterator[list[Source]]:
         yield _not_empty([Source(path, f"{SEPARATORS[separator]}-separated text", _take_head(rows), rows)], path)
 
 
+def from_rows(path: Path, form: str, rows: Iterable[Iterable[str]]) -> Source:
+    lines = ("\t".join(map(one_line, row)) for row in rows)
+    return _not_empty([Source(path, form, _take_head(lines), lines)], path)[0]
+
+
 def _not_empty(sources: list[Source], path: Path) -> list[Source]:
     if filled := [source for source in sources if any(map(str.strip, source.head))]:
         return filled
@@ -104,19 +110,39 @@ def _text_lines(file: io.BufferedReader, path: Path) -> Iterator[str]:
     yield "".join(unfinished)
 
 
-def _text_chunks(file: io.BufferedReader, path: Path) -> Iterator[str]:
+def opening_bytes(path: Path) -> bytes:
+    """Enough of a file, compressed or not, to tell its kind by."""
+    with _Nameless(io.FileIO(path)) as file, _unpacking(file, path) as stream:
+        return stream.read(32)
+
+
+def unpacked_bytes(path: Path) -> bytes:
+    content = io.BytesIO()
+    with _Nameless(io.FileIO(path)) as file, _unpacking(file, path) as stream:
+        while content.write(stream.read(OPENING)):
+            limits.check_packing(content.tell(), path.stat().st_size, path)
+    return content.getvalue()
+
+
+@contextmanager
+def _unpacking(file: io.BufferedReader, path: Path) -> Iterator[BinaryIO]:
     try:
-        stream = io.BufferedReader(xopen(file, "rb", threads=0), OPENING)  # type: ignore[type-var]
-        possible = [match.encoding for match in from_bytes(stream.peek(), cp_isolation=ENCODINGS, threshold=inf)]
-        with io.TextIOWrapper(stream, min(possible, key=ENCODINGS.index, default="latin_1")) as text:
-            while chunk := text.read(2**18):
-                yield chunk.removeprefix("\N{BYTE ORDER MARK}")
-    except MemoryError:
+        yield xopen(file, "rb", threads=0)
+    except (InputError, MemoryError):
         raise
     except UnicodeError as error:
         raise InputError(f"{path} has letters that cannot be read. Save it as UTF-8 text.") from error
     except Exception as error:  # Each decompressor has errors of its own.
         raise InputError(f"{path} is damaged or cut short ({error}). Copy or download it again.") from error
+
+
+def _text_chunks(file: io.BufferedReader, path: Path) -> Iterator[str]:
+    with _unpacking(file, path) as unpacked:
+        stream = io.BufferedReader(unpacked, OPENING)  # type: ignore[type-var]
+        possible = [match.encoding for match in from_bytes(stream.peek(), cp_isolation=ENCODINGS, threshold=inf)]
+        with io.TextIOWrapper(stream, min(possible, key=ENCODINGS.index, default="latin_1")) as text:
+            while chunk := text.read(2**18):
+                yield chunk.removeprefix("\N{BYTE ORDER MARK}")
 
 
 def _take_head(lines: Iterator[str]) -> list[str]:

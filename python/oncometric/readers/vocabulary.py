@@ -10,7 +10,8 @@ ERROR_CELLS = frozenset(
 )
 # `None` can be a class. A dash is no missing value either: spreadsheets print it for zero.
 NO_TEXT = ERROR_CELLS | {"", "NA"}
-NO_NUMBER = NO_TEXT | {"N/A", "n/a", "na", "<NA>", "NaN", "nan", "NAN", "null", "NULL", "None", ".", "?"}
+_NO_CT = {"Undetermined", "undetermined", "Undet.", "No Ct", "No Cq"}  # Where qPCR found nothing.
+NO_NUMBER = NO_TEXT | {"N/A", "n/a", "na", "<NA>", "NaN", "nan", "NAN", "null", "NULL", "None", ".", "?"} | _NO_CT
 # What clinical tables write where they have no answer. `null` is not among them, as it is also a genotype.
 _NO_ANSWER = re.compile(
     r"(?i:n\.?/?a\.?|<na>|nan|'?---?|[.?]|unknown|missing|\[.*(unknown|discrepancy|pending|not .+)\]"

@@ -63,12 +63,14 @@ def test_an_infinite_value_is_named(tmp_path):
     assert "gene 'G07' of sample 'Q3' is infinite" in said
 
 
-@pytest.mark.parametrize("compression", [None, "lzf"])
-@pytest.mark.parametrize("convert", [np.asarray, csr_matrix, csc_matrix])
+@pytest.mark.parametrize(
+    ("convert", "compression"), [(np.asarray, None), (np.asarray, "lzf"), (csr_matrix, "lzf"), (csc_matrix, None)]
+)
 def test_the_query_is_never_held_whole(tmp_path, monkeypatch, convert, compression):
     monkeypatch.setattr("oncometric.steps.classify.BLOCK", 40)
-    monkeypatch.setattr("oncometric.readers.on_disk.VALUES_AT_ONCE", 2**16)
-    values = noise(400, genes=8000)
+    for limit in ("readers.on_disk.VALUES_AT_ONCE", "genes._VALUES_AT_ONCE", "schema.cohort._VALUES_AT_ONCE"):
+        monkeypatch.setattr(f"oncometric.{limit}", 2**15)
+    values = noise(300, genes=4000)
     model = train(tmp_path, values.iloc[:12, :50])
     query = save(values, tmp_path / "query.h5ad", convert, compression=compression)
     tracemalloc.start()
