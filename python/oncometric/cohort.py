@@ -1,5 +1,6 @@
 """The sample sheet's columns, as a cohort holds them."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -9,6 +10,11 @@ from numpy.typing import NDArray
 from oncometric.errors import InputError, listing
 
 ROLES = ("label", "patient", "batch")
+_PUNCTUATION = re.compile(r"[\W_]+")
+_PATIENT_ID = re.compile(
+    "(bcr|cases?)?(patient|donor|subject|participant|individual)(submitter)?(id|barcode|uuid|no|number|code)?"
+    "|cases?(submitter)?(id|barcode|no|number)"
+)
 
 
 def storable(name: str) -> str:
@@ -21,6 +27,21 @@ def find_column(columns: Iterable[str], name: str) -> str | None:
     wanted = storable(name.strip())
     alike = [found for found in columns if str(found).casefold() == wanted.casefold()]
     return wanted if wanted in alike else next(iter(alike), None)
+
+
+def bare(name: str) -> str:
+    """A column's name without case or punctuation: `Sample ID` is `sample_id`."""
+    return _PUNCTUATION.sub("", name).casefold()
+
+
+def is_patient_id(name: str) -> bool:
+    return _PATIENT_ID.fullmatch(bare(name)) is not None
+
+
+def role_column(columns: Iterable[str], role: str) -> str | None:
+    """The column that has one of the `ROLES`, by its name alone."""
+    names = list(columns)
+    return find_column(names, role) or next((name for name in names if role == "patient" and is_patient_id(name)), None)
 
 
 def no_such_column(columns: Iterable[str], name: str) -> str:

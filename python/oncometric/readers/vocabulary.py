@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from oncometric.cohort import bare, is_patient_id
+
 ERROR_CELLS = frozenset(
     {"#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#DIV/0!", "#SPILL!", "#CALC!", "#ERROR!"}
     | {"#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#N/D", "#VALEUR!", "#¡VALOR!"}
@@ -62,17 +64,12 @@ _CLINICAL_WORD = re.compile(
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _WORD_BREAK = re.compile(r"[_. (]")
-_PATIENT = re.compile(
-    "(bcr|cases?)?(patient|donor|subject|participant|individual)(submitter)?(id|barcode|uuid|no|number|code)?"
-    "|cases?(submitter)?(id|barcode|no|number)"
-)
 _TECHNICAL = re.compile(
     "(seq|sequencing|library|scan|extraction|processing|rna|tissuesource)?"
     "(batch|plate|study|cohort|dataset|series|cent(er|re)|site|hospital|institut(e|ion)|lab|laboratory|run|lane"
     "|flowcell|chip|slide|cartridge|platform|instrument|kit|protocol|operator|date)(id|no|number|name|date)?"
 )
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
-_PUNCTUATION = re.compile(r"[\W_]+")
 
 
 def tidy(cells: Iterable[str]) -> list[str]:
@@ -81,11 +78,6 @@ def tidy(cells: Iterable[str]) -> list[str]:
         cell.strip() if cell.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
         for cell in cells
     ]
-
-
-def bare(name: str) -> str:
-    """A column's name without case or punctuation: `Sample ID` is `sample_id`."""
-    return _PUNCTUATION.sub("", name).casefold()
 
 
 def is_comment(line: str) -> bool:
@@ -128,10 +120,6 @@ def names_samples(name: str) -> bool:
 
 def is_usual_sample_name(name: str) -> bool:
     return _USUAL_SAMPLE_NAME.fullmatch(name) is not None
-
-
-def is_patient_id(name: str) -> bool:
-    return _PATIENT.fullmatch(bare(name)) is not None
 
 
 def is_technical(name: str) -> bool:
