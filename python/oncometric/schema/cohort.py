@@ -58,14 +58,6 @@ class Cohort:
         return self.sheet.index
 
     @property
-    def X(self) -> Matrix:
-        return self.values
-
-    @property
-    def var_names(self) -> pd.Index:
-        return self.genes.index
-
-    @property
     def labels(self) -> np.ndarray:
         """Empty where a sample has none."""
         return self._role("label")

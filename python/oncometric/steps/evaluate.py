@@ -20,6 +20,7 @@ from oncometric.schema.notices.evaluation import ListedGenes
 from oncometric.schema.recipe import Recipe
 from oncometric.stats.threads import side_by_side
 from oncometric.steps.labelled import Labelled, labelled
+from oncometric.steps.left_out_classes import unseen_table
 from oncometric.steps.outer_folds import OuterFolds, Split
 from oncometric.steps.training_notices import design_notices
 
@@ -40,7 +41,7 @@ def evaluate(cohort: Cohort, recipe: Recipe, options: EvaluateOptions) -> Evalua
     once = [each for each in asked if not each.panel and options.only_repeat <= 1]
     trials = replace(
         trials,
-        unseen=stacked(_unseen(samples, each) for each in once),
+        unseen=stacked(unseen_table(samples, each) for each in once),
         studies=stacked(_studies(samples, each) for each in once),
     )
     evaluation = summarise(
@@ -130,10 +131,6 @@ def _rows(samples: Labelled, split: Split, recipe: Recipe, outcome: Outcome) -> 
         "covered": outcome.covered,
     }
     return pd.DataFrame(_where(split, recipe) | columns)
-
-
-def _unseen(samples: Labelled, recipe: Recipe) -> pd.DataFrame:
-    return NO_TABLE
 
 
 def _studies(samples: Labelled, recipe: Recipe) -> pd.DataFrame:

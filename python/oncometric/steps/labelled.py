@@ -16,6 +16,7 @@ from oncometric.schema.notices.training import AbsentGenes, Flat, Unlabelled
 from oncometric.schema.recipe import Recipe
 from oncometric.stats.arrays import Floats
 from oncometric.steps.preprocess import missing_gene_notices
+from oncometric.steps.training_notices import group_replicates, require_known_classes
 
 A_HANDFUL = 10  # Of genes. Among so few, flat or outsized values can be chance.
 
@@ -49,7 +50,10 @@ def labelled(cohort: Cohort, recipe: Recipe) -> Labelled:
     batches = role_codes(cohort.batches[rows])
     studies = role_codes(column(cohort.sheet, recipe.study)[rows]) if recipe.study else np.full(len(rows), UNKNOWN)
     training = TrainingSet.ordered(X, cohort.labels[rows], cohort.patients[rows], batches, studies)
-    return Labelled(training, genes, cohort.sheet.iloc[rows[training.rows]], notices)
+    require_known_classes(recipe, training.classes)
+    sheet = cohort.sheet.iloc[rows[training.rows]]
+    training, grouped = group_replicates(training, recipe, sheet.index)
+    return Labelled(training, genes, sheet, notices + grouped)
 
 
 def require_labels(cohort: Cohort) -> None:
