@@ -7,6 +7,7 @@ import h5py
 import pandas as pd
 
 from oncometric.errors import InputError
+from oncometric.model.model import Model
 from oncometric.schema.comparison import CallComparison, MethodComparison
 from oncometric.schema.evaluation import Evaluation
 from oncometric.schema.predictions import Predictions, Validation
@@ -18,6 +19,18 @@ from oncometric.store.tsv import read_tsv
 from oncometric.store.writing import Content
 
 Folder = dict[str, Content]
+
+GENE_TABLE_CAUTION = (
+    "These ranks saw every label. Cutting the cohort to its top genes and evaluating again flatters: on one public "
+    "cohort that gave 0.76, where the truth was 0.58. 'evaluate --panel' chooses genes inside each fold."
+)
+
+
+def of_genes(model: Model) -> pd.DataFrame:
+    """The gene table. The caution stands in its first row, since a comment line would break programs that read it."""
+    table = model.gene_table().assign(note="")
+    table.loc[table.index[0], "note"] = GENE_TABLE_CAUTION
+    return table
 
 
 def of_predictions(predictions: Predictions) -> Folder:

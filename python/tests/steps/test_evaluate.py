@@ -54,12 +54,12 @@ def test_noise_and_shuffled_labels_give_chance_but_signal_is_found(method):
 def test_near_copies_of_a_patient_give_chance_once_grouped():
     values = noise(60, seed=1) * 0.05 + np.repeat(noise(20).to_numpy(), 3, axis=0)
     labels, patients = np.repeat(list("AB" * 10), 3), np.repeat(np.arange(20), 3)
-    grouped, leaky = (
+    named, unnamed = (
         evaluate(data, repeats=2, baselines="none")
         for data in (cohort(values, labels, Patient_ID=patients), cohort(values, labels))
     )
-    assert grouped["metrics"]["accuracy"].item() < 0.7 < 0.9 < leaky["metrics"]["accuracy"].item()
-    assert "no better than guessing" in grouped["verdicts"][0]
+    assert named["metrics"]["accuracy"].item() == unnamed["metrics"]["accuracy"].item() < 0.7
+    assert "no better than guessing" in named["verdicts"][0]
 
 
 def test_methods_share_folds_and_copies_share_one():
@@ -125,7 +125,7 @@ def test_parts_merge_into_the_single_commands_tables(tmp_path):
         run(*common, "--methods", method, "--only-repeat", repeat, "--outdir", folder)
     run("merge", *folders, "--outdir", tmp_path / "merged")
     written = list((tmp_path / "whole").glob("*.tsv"))
-    assert len(written) == 7
+    assert len(written) == 8
     for path in written:
         whole, merged = (table(each) for each in (path, tmp_path / "merged" / path.name))
         pd.testing.assert_frame_equal(*(t.drop(columns="seconds", errors="ignore") for t in (whole, merged)))
