@@ -3,7 +3,8 @@ name: oncometric
 description: Cancer diagnosis from gene expression, by learned distances between patients
 long_description: |
   oncometric learns a distance between patients from a labelled expression cohort. It calls new samples, shows the most
-  similar patients, scores severity between two control groups, and measures its accuracy by nested cross-validation.
+  similar patients, adapts a model to another lab, scores severity between two control groups, and measures its accuracy by
+  nested cross-validation.
 type: unrestricted
 categories:
   - Machine Learning

@@ -2,6 +2,7 @@
     <token name="@TOOL_VERSION@">0.1.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
+    <token name="@TABLES@">tabular,tsv,csv,txt,xlsx,excel.xls</token>
 
     <!-- The package is not published, so there is no package requirement: a resolver would fetch a stranger's. -->
     <xml name="requirements">
@@ -27,6 +28,8 @@
     <!-- Every input reaches the command through options.json. None may stand in a command line: text is not sanitized. -->
     <token name="@STAGE_INPUTS@"><![CDATA[python3 '$__tool_directory__/stage_inputs.py' '$form' '$datasets' > options.json]]></token>
     <token name="@OPTIONS@"><![CDATA[--options options.json --threads "\${GALAXY_SLOTS:-1}" --require-version @TOOL_VERSION@]]></token>
+    <!-- Outside the folder of results, so that no collection takes it in. -->
+    <token name="@KEY@"><![CDATA[--key pseudonyms.tsv]]></token>
     <xml name="configfiles" tokens="datasets">
         <configfiles>
             <inputs name="form"/>
@@ -48,30 +51,30 @@ $json.dumps($found)
             ]]></configfile>
         </configfiles>
     </xml>
-    <xml name="text" tokens="argument,label,help" token_value="" token_optional="true">
-        <param argument="@ARGUMENT@" type="text" value="@VALUE@" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+    <xml name="text" tokens="argument,label,help" token_value="" token_optional="true" token_area="false">
+        <param argument="@ARGUMENT@" type="text" value="@VALUE@" optional="@OPTIONAL@" area="@AREA@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false"/>
             <yield/>
         </param>
     </xml>
 
     <xml name="expression" token_label="Expression">
-        <param name="expression" type="data" format="tabular,tsv,csv,txt,xlsx,h5ad" multiple="true" label="@LABEL@" help="A matrix, a collection with a file for each sample, or an earlier oncometric tool's cohort."/>
-        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx" optional="true" label="Sample sheet" help="Sample sheet or CLS file, joined to the matrix by id."/>
+        <param name="expression" type="data" format="@TABLES@,h5ad,rds,rdata" multiple="true" label="@LABEL@" help="A matrix, a collection with a file for each sample, or an earlier oncometric tool's cohort."/>
+        <param argument="--samples" type="data" format="@TABLES@,rds,rdata" multiple="true" optional="true" label="Sample sheets" help="Sample sheet or CLS file, joined to the matrix by id. Several add up."/>
         <expand macro="text" argument="--label" value="label" label="Class column" help="Column of the sheet that holds the classes."/>
     </xml>
     <xml name="reading">
         <section name="reading" title="Reading the files">
-            <expand macro="text" argument="--patient" label="Patient column" help="Column that names the patient. Default: 'patient' or 'patient_id'."/>
-            <expand macro="text" argument="--batch" label="Batch column" help="Column that names the batch. Default: 'batch'."/>
+            <expand macro="text" argument="--patient" label="Patient column" help="Column that names the patient, or 'none'. Default: one such as 'patient', 'donor' or 'case_id'."/>
+            <expand macro="text" argument="--batch" label="Batch column" help="Column that names the batch, or 'none'. Default: 'batch'."/>
             <param argument="--orientation" type="select" label="Orientation" help="Layout of a text matrix. 'auto' follows the ids in the sheet or the model.">
                 <option value="auto" selected="true">auto</option>
                 <option value="genes-in-rows">genes in rows</option>
                 <option value="samples-in-rows">samples in rows</option>
             </param>
-            <expand macro="text" argument="--layer" label="Layer or worksheet" help="Layer of an .h5ad file, or worksheet of an .xlsx file, to read."/>
+            <expand macro="text" argument="--layer" label="Part to read" help="Layer, worksheet, R assay or object, or measure such as TPM, to read."/>
             <expand macro="text" argument="--gene-column" label="Gene column" help="Column that holds the gene ids."/>
-            <param argument="--gene-map" type="data" format="tabular,tsv,csv,txt,xlsx" optional="true" label="Gene map" help="Table of two columns: the file's gene ids, and new ids."/>
+            <param argument="--gene-map" type="data" format="@TABLES@" optional="true" label="Gene map" help="Table of the file's ids and new ids, such as tx2gene.tsv."/>
             <param argument="--strand" type="select" label="Strand" help="Count column of STAR and GDC files. 'auto' follows the model, else the counts.">
                 <option value="auto" selected="true">auto</option>
                 <option value="unstranded">unstranded</option>
@@ -81,14 +84,25 @@ $json.dumps($found)
         </section>
     </xml>
 
+    <xml name="privacy">
+        <expand macro="text" argument="--keep" label="Columns to keep" help="Columns of the sheet to show beside similar patients, and to keep under --pseudonymize. Put commas between them."/>
+        <param argument="--pseudonymize" type="boolean" checked="false" label="Pseudonymize" help="Replace sample and patient ids with pseudonyms in every output. The key to them is an output of its own."/>
+    </xml>
+    <xml name="key">
+        <data name="key" format="tabular" from_work_dir="pseudonyms.tsv" label="${tool.name} on ${on_string}: key to the pseudonyms (do not share)">
+            <filter>pseudonymize</filter>
+        </data>
+    </xml>
+
     <xml name="scales">
         <option value="auto" selected="true">auto</option>
         <option value="counts">counts</option>
         <option value="linear">linear</option>
         <option value="log">log</option>
+        <option value="ct">Ct</option>
     </xml>
     <xml name="preprocess_options">
-        <param argument="--scale" type="select" label="Scale" help="What the values are. 'log' leaves them as they are.">
+        <param argument="--scale" type="select" label="Scale" help="What the values are. 'log' leaves them as they are, and 'ct' is for qPCR.">
             <expand macro="scales"/>
         </param>
         <param argument="--normalize" type="select" label="Normalization" help="After the log: z-scores per gene, or ranks per sample.">
@@ -138,6 +152,17 @@ $json.dumps($found)
     <xml name="seed">
         <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Seed" help="Seed of every random choice."/>
     </xml>
+    <xml name="classes">
+        <section name="classes" title="Classes and studies">
+            <expand macro="text" argument="--normal" area="true" label="Normal classes" help="The classes that are healthy tissue. Put each on a line of its own. A tumour that is mixed with one of them is then called as that tumour."/>
+            <param argument="--hierarchy" type="data" format="@TABLES@" optional="true" label="Hierarchy" help="Table of two columns: a class or group, and its parent. A sample whose class is in doubt can then be called as a group."/>
+            <expand macro="text" argument="--study" label="Study column" help="Column that names each sample's study, where the cohort joins several."/>
+            <param argument="--accept-confounding" type="boolean" checked="false" label="Accept confounding" help="Call even a class that cannot be told from its batch."/>
+        </section>
+    </xml>
+    <xml name="gene_list">
+        <param argument="--genes" type="data" format="@TABLES@" optional="true" label="Gene list" help="List of the genes to learn on, one to a line."/>
+    </xml>
     <xml name="tuning">
         <section name="tuning" title="Neighbours and calibration">
             <param argument="--vote" type="select" label="Neighbour rule" help="How neighbours decide. 'auto' is local-mean for kitml-pooled, else majority.">
@@ -156,7 +181,7 @@ $json.dumps($found)
     <xml name="evaluation_outputs">
         <data name="metrics" format="tabular" from_work_dir="out/metrics.tsv" label="${tool.name} on ${on_string}: metrics"/>
         <data name="evaluation" format="h5ad" from_work_dir="out/evaluation.h5ad" label="${tool.name} on ${on_string}: evaluation"/>
-        <!-- A collection, since only a cohort with batches has a table of them. -->
+        <!-- A collection, since the cohort and the options decide which tables there are. -->
         <collection name="details" type="list" label="${tool.name} on ${on_string}: details">
             <discover_datasets pattern="(?P&lt;designation&gt;(?!metrics).+)\.tsv" directory="out" format="tabular"/>
         </collection>
@@ -167,14 +192,25 @@ $json.dumps($found)
         <param name="samples" value="samples.tsv" ftype="tabular"/>
     </xml>
 
+    <xml name="test_key" tokens="lines">
+        <output name="key" ftype="tabular">
+            <assert_contents>
+                <has_n_lines n="@LINES@"/>
+                <has_line_matching expression="\S*sample-1\t[SL]\d+\t.*"/>
+            </assert_contents>
+        </output>
+    </xml>
+
     <token name="@INPUT_HELP@"><![CDATA[
 **Expression files**
 
 The format is recognised by content, and the tool's standard error says what was understood.
 
 - A matrix as text, Excel or AnnData, such as those of featureCounts, nf-core/rnaseq, GEO, UCSC Xena and cBioPortal.
-- A collection with a file for each sample, from featureCounts, HTSeq, STAR, GDC, salmon, kallisto or RSEM. The element
-  identifier is the sample's id, without endings such as ``.counts.tsv``. Do not run the tool in batch mode.
+- An R object (``rds`` or ``rdata``): a matrix, a data frame, a SummarizedExperiment or an ExpressionSet.
+- A collection with a file for each sample, from featureCounts, HTSeq, STAR, GDC, salmon, kallisto, RSEM, StringTie or
+  NanoString. The element identifier is the sample's id, without endings such as ``.counts.tsv``. Do not run the tool in
+  batch mode.
 
 The sample sheet has a header, a ``sample`` column of ids and a column of classes. A ``patient`` column keeps each
 patient's samples together wherever samples are held out::
@@ -182,6 +218,15 @@ patient's samples together wherever samples are held out::
     sample  label    patient
     S01     healthy  P1
     S02     tumour   P1
+
+Several sheets add up, and the job stops if two of them disagree.
+    ]]></token>
+    <token name="@PRIVACY_HELP@"><![CDATA[
+**Pseudonyms**
+
+*Pseudonymize* replaces the sample and patient ids, and drops the sheet's other columns unless they are in use or kept.
+The *key to the pseudonyms* is the only output that holds the real ids. The inputs and the job's messages hold them too,
+so share single datasets, not the history. A cohort that already has pseudonyms keeps them, and its key is then empty.
     ]]></token>
     <token name="@RESEARCH_USE@">oncometric is for research use, and is not a medical device.</token>
 </macros>

@@ -6,9 +6,9 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
 @STAGE_INPUTS@ &&
-oncometric evaluate @OPTIONS@ --outdir out
+oncometric evaluate @OPTIONS@ @KEY@ --outdir out
     ]]></command>
-    <expand macro="configfiles" datasets="expression samples reading.gene_map"/>
+    <expand macro="configfiles" datasets="expression samples reading.gene_map classes.hierarchy selection.genes"/>
     <inputs>
         <expand macro="expression"/>
         <param argument="--methods" type="select" multiple="true" optional="false" label="Methods" help="Methods to evaluate.">
@@ -28,20 +28,36 @@ oncometric evaluate @OPTIONS@ --outdir out
             <expand macro="text" argument="--fold-column" label="Fold column" help="Column of the sheet that holds your own folds."/>
             <param argument="--only-repeat" type="integer" value="0" min="0" label="Only this repeat" help="Run this one repeat, for 'merge' to join. 0 runs all."/>
         </section>
+        <expand macro="privacy"/>
+        <expand macro="classes"/>
+        <section name="selection" title="Gene list and panels">
+            <expand macro="gene_list"/>
+            <expand macro="text" argument="--panel" label="Panel sizes" help="Sizes of gene panel to evaluate too, such as 20,50,100.">
+                <validator type="regex" message="Give whole numbers, with commas between them.">[0-9, ]*$</validator>
+            </expand>
+        </section>
         <expand macro="reading"/>
         <expand macro="tuning"/>
     </inputs>
     <outputs>
         <expand macro="evaluation_outputs"/>
+        <expand macro="key"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="3">
+        <test expect_num_outputs="4">
             <expand macro="test_cohort"/>
             <param name="methods" value="kitml-pooled,mdm"/>
             <param name="baselines" value="none"/>
             <section name="design">
                 <param name="folds" value="3"/>
                 <param name="repeats" value="1"/>
+            </section>
+            <param name="pseudonymize" value="true"/>
+            <section name="classes">
+                <param name="hierarchy" value="hierarchy.tsv" ftype="tabular"/>
+            </section>
+            <section name="selection">
+                <param name="panel" value="4, 8"/>
             </section>
             <section name="reading">
                 <param name="batch" value="site"/>
@@ -58,7 +74,8 @@ oncometric evaluate @OPTIONS@ --outdir out
                     <has_h5_keys keys="obs/predicted"/>
                 </assert_contents>
             </output>
-            <output_collection name="details" type="list" count="6">
+            <expand macro="test_key" lines="37"/>
+            <output_collection name="details" type="list" count="8">
                 <element name="batches" ftype="tabular">
                     <assert_contents>
                         <has_text text="north"/>
@@ -67,6 +84,41 @@ oncometric evaluate @OPTIONS@ --outdir out
                 <element name="classes" ftype="tabular">
                     <assert_contents>
                         <has_text text="Crohn's &gt;5%"/>
+                    </assert_contents>
+                </element>
+                <element name="held_out" ftype="tabular">
+                    <assert_contents>
+                        <has_text text="sample-36"/>
+                        <not_has_text text="S36"/>
+                    </assert_contents>
+                </element>
+                <element name="panels" ftype="tabular">
+                    <assert_contents>
+                        <has_line_matching expression="kitml-pooled\t8\t.*"/>
+                    </assert_contents>
+                </element>
+                <element name="unseen" ftype="tabular">
+                    <assert_contents>
+                        <has_text text="healthy"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+        </test>
+        <test expect_num_outputs="3">
+            <param name="expression" value="counts.tsv,local.rds"/>
+            <param name="samples" value="samples.tsv,local_samples.tsv" ftype="tabular"/>
+            <param name="baselines" value="none"/>
+            <section name="design">
+                <param name="folds" value="3"/>
+                <param name="repeats" value="1"/>
+            </section>
+            <section name="classes">
+                <param name="study" value="lab"/>
+            </section>
+            <output_collection name="details" type="list">
+                <element name="studies" ftype="tabular">
+                    <assert_contents>
+                        <has_text text="St Mary's"/>
                     </assert_contents>
                 </element>
             </output_collection>
@@ -82,10 +134,23 @@ fold, a patient's samples share a fold, and all methods get the same folds.
 
 - *metrics*: accuracy, macro F1 and AUC, with a row for each method.
 - *evaluation*: everything as AnnData, for **report** and **compare**.
-- *details*: tables of the classes, the confusion, the numbers of neighbours, each held-out prediction and the samples that
-  are always wrong. A cohort with batches also gets a table in which each batch is held out in turn.
+- *details*: those of these tables that apply.
+
+==================== ==========================================================================
+``classes``          Each class's precision and recall
+``confusion``        Which classes are taken for which
+``held_out``         Every held-out prediction
+``always_wrong``     The samples that are wrong in every repeat
+``neighbour_counts`` The accuracy at each number of neighbours
+``unseen``           How often a class that was left out of training is called as another
+``batches``          The accuracy when each batch is held out in turn
+``studies``          With a *Study column*: the accuracy on each study when it is left out
+``panels``           With *Panel sizes*: the accuracy of each, its genes chosen in every fold
+==================== ==========================================================================
 
 @INPUT_HELP@
+
+@PRIVACY_HELP@
 
 @RESEARCH_USE@
     ]]></help>

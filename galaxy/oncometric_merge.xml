@@ -24,7 +24,7 @@ oncometric merge @OPTIONS@ --outdir out
                     <has_line_matching expression="kitml-pooled\t(1|0\.9\d*)\t.*"/>
                 </assert_contents>
             </output>
-            <output_collection name="details" type="list" count="5">
+            <output_collection name="details" type="list" count="6">
                 <element name="held_out" ftype="tabular">
                     <assert_contents>
                         <!-- A header, and 36 samples by 3 methods by 2 repeats. -->

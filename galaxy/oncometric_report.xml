@@ -7,13 +7,15 @@
     <command detect_errors="exit_code"><![CDATA[
 @STAGE_INPUTS@ &&
 oncometric report @OPTIONS@ --output out/report.html &&
-## The page links to the cards, which Galaxy serves from its extra files.
+## The page and the cards link to each other and to the workbook. Galaxy serves those from the page's extra files.
 mkdir -p out/report_cards '$report.extra_files_path' &&
-cp -r out/report_cards '$report.extra_files_path'
+cp -r out/report.html out/report.xlsx out/report_cards '$report.extra_files_path'
     ]]></command>
     <expand macro="configfiles" datasets="results"/>
     <inputs>
         <param name="results" type="data" format="h5ad" multiple="true" label="Results" help="Any mix of a cohort, models, predictions, severity and evaluations, from the other oncometric tools."/>
+        <expand macro="text" argument="--name" label="Cohort name" help="The cohort's name, for the report and the cards."/>
+        <param argument="--name-patients" type="boolean" checked="false" label="Name patients on the cards" help="Name the similar training patients on each card."/>
     </inputs>
     <outputs>
         <data name="report" format="html" from_work_dir="out/report.html" label="${tool.name} on ${on_string}: report"/>
@@ -28,6 +30,8 @@ cp -r out/report_cards '$report.extra_files_path'
     <tests>
         <test expect_num_outputs="4">
             <param name="results" value="model.h5ad,predictions.h5ad,severity.h5ad" ftype="h5ad"/>
+            <param name="name" value="Leeds, &lt;2020&gt;"/>
+            <param name="name_patients" value="true"/>
             <output name="report" ftype="html">
                 <assert_contents>
                     <has_text_matching expression="Crohn('|&amp;#39;|&amp;#x27;)s &amp;gt;5%"/>
@@ -36,6 +40,13 @@ cp -r out/report_cards '$report.extra_files_path'
                 <extra_files type="file" name="report_cards/new1.html">
                     <assert_contents>
                         <has_text text="healthy"/>
+                        <has_text text="Leeds, &amp;lt;2020&amp;gt;"/>
+                        <has_text_matching expression="\bS\d\d\b"/>
+                    </assert_contents>
+                </extra_files>
+                <extra_files type="file" name="report.xlsx">
+                    <assert_contents>
+                        <has_archive_member path="xl/workbook.xml"/>
                     </assert_contents>
                 </extra_files>
             </output>
@@ -60,14 +71,15 @@ cp -r out/report_cards '$report.extra_files_path'
     <help><![CDATA[
 **What it does**
 
-Gathers the AnnData outputs of **import**, **train**, **classify**, **severity** and **evaluate**, in any mix.
+Gathers the AnnData outputs of **import**, **train**, **adapt**, **classify**, **severity** and **evaluate**, in any mix.
+Results that do not belong together, such as one model's calls beside another model, are refused.
 
 **Outputs**
 
-- *report*: one page, which links to the cards. If it shows as source text or without its charts, download it, or ask
-  this server's administrator to allow this tool's HTML.
+- *report*: one page, which links to the cards and the workbook. If it shows as source text or without its charts,
+  download it, or ask this server's administrator to allow this tool's HTML.
 - *workbook*: the tables, for a spreadsheet.
-- *sample cards*: a page for each classified sample.
+- *sample cards*: a page for each classified sample. By default it names no other patient.
 - *MultiQC content*: the headline results as MultiQC's custom content.
 
 @RESEARCH_USE@

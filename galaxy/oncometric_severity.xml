@@ -6,7 +6,7 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
 @STAGE_INPUTS@ &&
-oncometric severity @OPTIONS@ --outdir out
+oncometric severity @OPTIONS@ @KEY@ --outdir out
     ]]></command>
     <expand macro="configfiles" datasets="expression samples reading.gene_map basis.model"/>
     <inputs>
@@ -37,6 +37,7 @@ oncometric severity @OPTIONS@ --outdir out
                 <param argument="--model" type="data" format="h5ad" label="Severity model" help="Score against this saved severity model instead of controls."/>
             </when>
         </conditional>
+        <expand macro="privacy"/>
         <expand macro="reading"/>
     </inputs>
     <outputs>
@@ -47,16 +48,18 @@ oncometric severity @OPTIONS@ --outdir out
         <data name="severity_model" format="h5ad" from_work_dir="out/severity_model.h5ad" label="${tool.name} on ${on_string}: severity model">
             <filter>basis['choice'] == 'controls'</filter>
         </data>
+        <expand macro="key"/>
     </outputs>
     <tests>
         <!-- The middle group was drawn halfway between the controls: its anchored score lies from 0.3 to 0.7. -->
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_cohort"/>
             <conditional name="basis">
                 <param name="choice" value="controls"/>
                 <param name="negative" value="healthy"/>
                 <param name="positive" value="Crohn's &gt;5%"/>
             </conditional>
+            <param name="pseudonymize" value="true"/>
             <output name="severity_groups" ftype="tabular">
                 <assert_contents>
                     <has_n_lines n="4"/>
@@ -67,6 +70,7 @@ oncometric severity @OPTIONS@ --outdir out
             <output name="severity_samples" ftype="tabular">
                 <assert_contents>
                     <has_n_lines n="37"/>
+                    <not_has_text text="S36"/>
                 </assert_contents>
             </output>
             <output name="severity_tests" ftype="tabular">
@@ -79,6 +83,7 @@ oncometric severity @OPTIONS@ --outdir out
                     <has_h5_keys keys="uns/oncometric/model"/>
                 </assert_contents>
             </output>
+            <expand macro="test_key" lines="37"/>
         </test>
         <test expect_num_outputs="4">
             <param name="expression" value="new2.counts" ftype="tabular"/>
@@ -107,9 +112,11 @@ sample and group between them. The controls are scored while held out. Type thei
 - *samples*: the same scores, and a status. A sample that resembles neither control has no anchored score.
 - *tests*: the difference between each pair of groups, with Holm-adjusted p-values.
 - *severity for the report*: all of these as AnnData, for **report**.
-- *severity model*: the scale, for scoring later samples with this tool.
+- *severity model*: the scale, for scoring later samples with this tool. **adapt** fits it to another site.
 
 @INPUT_HELP@
+
+@PRIVACY_HELP@
 
 @RESEARCH_USE@
     ]]></help>

@@ -9,7 +9,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-SELECTOR = "choice"  # The name of each conditional's own parameter, which is no option.
+NO_OPTIONS = {"choice", "save_model"}  # A conditional's own parameter, and a box that asks for an output.
+ONE_TO_A_LINE = {"normal"}  # The command would split their text at commas, which a class's name may hold.
+PARTS_OF = {"before": "results", "after": "results"}  # Fields that fill one argument, in their order.
 
 
 def flatten(form: dict[str, Any]) -> dict[str, Any]:
@@ -18,9 +20,13 @@ def flatten(form: dict[str, Any]) -> dict[str, Any]:
     for name, value in form.items():
         if isinstance(value, dict):
             options.update(flatten(value))
-        elif name != SELECTOR and value not in (None, ""):
-            options[name] = value
+        elif name not in NO_OPTIONS and value not in (None, ""):
+            options[name] = lines(value) if name in ONE_TO_A_LINE else value
     return options
+
+
+def lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def link(dataset: dict[str, str], folder: Path) -> str:
@@ -36,11 +42,13 @@ def link(dataset: dict[str, str], folder: Path) -> str:
 
 def stage(form: dict[str, Any], datasets: dict[str, Any]) -> dict[str, Any]:
     options = flatten(form)
-    for option, given in datasets.items():
+    for field, given in datasets.items():
         if isinstance(given, list):
-            options[option] = [link(item, Path(option, str(place))) for place, item in enumerate(given, 1)]
+            options[field] = [link(item, Path(field, str(place))) for place, item in enumerate(given, 1)]
+        elif field in PARTS_OF:
+            options.setdefault(PARTS_OF[field], []).append(link(given, Path(field)))
         else:
-            options[option] = link(given, Path(option))
+            options[field] = link(given, Path(field))
     return options
 
 

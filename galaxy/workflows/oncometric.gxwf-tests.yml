@@ -26,3 +26,31 @@
       asserts:
         - {that: has_text, text: "Neil &amp; Müller $HOME (2)"}
         - {that: has_text, text: Pooled KITML}
+
+- doc: With every optional input, call and validate another site's samples from an R object.
+  job:
+    Cohort:
+      class: Collection
+      collection_type: list
+      elements:
+        - {class: File, identifier: counts, path: ../test-data/counts.tsv, filetype: tabular}
+    Sample sheet: {class: File, path: ../test-data/samples.tsv, filetype: tabular}
+    New samples:
+      class: Collection
+      collection_type: list
+      elements:
+        - {class: File, identifier: local, path: ../test-data/local.rds, filetype: rds}
+    Normal class: healthy
+    Hierarchy: {class: File, path: ../test-data/hierarchy.tsv, filetype: tabular}
+    Labels of the new samples: {class: File, path: ../test-data/local_samples.tsv, filetype: tabular}
+    Site: other
+  outputs:
+    Predictions:
+      asserts:
+        - {that: has_n_lines, n: 25}
+        - {that: has_line_matching, expression: 'L\d+\tCrohn''s >5%\tcalled\t.*'}
+    Validation:
+      element_tests:
+        validation:
+          asserts:
+            - {that: has_line_matching, expression: '24\t(1|0\.9\d*)\t.*'}

@@ -28,6 +28,23 @@ inputs:
     default: kitml-pooled
     restrictOnConnections: true
     doc: The metric to learn.
+  Normal class:
+    type: string
+    optional: true
+    doc: The class that is healthy tissue, so that a tumour mixed with it is called as that tumour.
+  Hierarchy:
+    type: data
+    optional: true
+    doc: A table of classes and their parents, so that a sample whose class is in doubt can be called as a group.
+  Labels of the new samples:
+    type: data
+    optional: true
+    doc: A sheet with the same class column, to validate the calls against.
+  Site:
+    type: string
+    default: same
+    restrictOnConnections: true
+    doc: Choose 'other' if the new samples come from another lab or platform than the cohort.
 
 outputs:
   Report:
@@ -40,6 +57,8 @@ outputs:
     outputSource: classify/predictions
   Similar patients:
     outputSource: classify/similar_patients
+  Validation:
+    outputSource: classify/validation
   Metrics:
     outputSource: evaluate/metrics
   Model:
@@ -66,18 +85,25 @@ steps:
     in:
       expression: preprocess/prepared
       method: Method
+      classes|normal: Normal class
+      classes|hierarchy: Hierarchy
   evaluate:
     doc: Cross-validate the same method, beside the baselines.
     tool_id: oncometric_evaluate
     in:
       expression: preprocess/prepared
       methods: Method
+      classes|normal: Normal class
+      classes|hierarchy: Hierarchy
   classify:
     doc: Call the new samples.
     tool_id: oncometric_classify
     in:
       model: train/model
       expression: New samples
+      samples: Labels of the new samples
+      label: Class column
+      site: Site
   report:
     doc: Gather the results.
     tool_id: oncometric_report
@@ -89,7 +115,7 @@ report:
   markdown: |
     # oncometric
 
-    For research use. Read each sample's status before its class.
+    For research use. A sample has a diagnosis only if its `call` is not empty.
 
     ```galaxy
     history_dataset_display(output="Report")

@@ -1,6 +1,6 @@
-"""Write the Galaxy tools' test data: a synthetic cohort, and the results that later tools take as input.
+"""Write the Galaxy tools' test data: a synthetic cohort at two sites, and the results that later tools take.
 
-The text files never change, and are committed. The .h5ad files follow the package, and are not.
+The text files never change, and are committed. The .h5ad and .rds files follow the packages, and are not.
 """
 
 import random
@@ -8,6 +8,9 @@ import shutil
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import pandas as pd
+import rdata
 
 from oncometric.cli import main
 
@@ -29,7 +32,7 @@ def write_cohort(folder):
     # The genes that change hold few of the reads, as in a real library.
     levels = {gene: draw.uniform(6, 8) if change else draw.uniform(12, 14) for gene, change in LOG_CHANGES.items()}
 
-    def counts(label, noise):
+    def counts(label, noise, levels=levels):
         logs = (levels[gene] + SEVERITY[label] * change for gene, change in LOG_CHANGES.items())
         return [round(2 ** (log + draw.uniform(-noise, noise))) for log in logs]
 
@@ -41,11 +44,22 @@ def write_cohort(folder):
     for sample, label in new.items():
         write_table(folder / f"{sample}.counts", zip(levels, counts(label, 0.4), strict=True))
     sheet = [
-        [sample, label, "ill" if SEVERITY[label] else "well", ["north", "south"][row % 2]]
+        [sample, label, "ill" if SEVERITY[label] else "well, untreated", ["north", "south"][row % 2], "Leeds"]
         for row, (sample, label) in enumerate((cohort | new).items())
     ]
-    write_table(folder / "samples.tsv", [["sample", "label", "Doctor's call [#1]", "site"], *sheet])
+    write_table(folder / "samples.tsv", [["sample", "label", "Doctor's call [#1]", "site", "lab"], *sheet])
     write_table(folder / "gene_map.tsv", [[gene, f"{gene}_new"] for gene in levels])
+    write_table(folder / "genes.txt", [[gene] for gene in levels if not gene.startswith("DOWN")])
+    write_table(folder / "hierarchy.tsv", [[label, "unwell"] for label, severity in SEVERITY.items() if severity])
+
+    # Another site shifts each gene by its own amount.
+    shifted = {gene: level + draw.uniform(-1, 1) for gene, level in levels.items()}
+    local = {f"L{number:02}": label for number, label in enumerate([*SEVERITY] * 8, 1)}
+    matrix = pd.DataFrame({sample: counts(label, 0.4, shifted) for sample, label in local.items()}, index=[*levels])
+    rdata.write_rds(folder / "local.rds", matrix.astype(float))
+    local_sheet = [[sample, label, "St Mary's"] for sample, label in local.items()]
+    write_table(folder / "local_samples.tsv", [["sample", "label", "lab"], *local_sheet])
+    write_table(folder / "local_new.counts", zip(levels, counts("Crohn's >5%", 0.4, shifted), strict=True))
 
 
 def write_results(folder):
@@ -53,6 +67,7 @@ def write_results(folder):
         main(list(map(str, arguments)), standalone_mode=False)
 
     cohort = [folder / "counts.tsv", "--samples", folder / "samples.tsv"]
+    local = [folder / "local.rds", "--samples", folder / "local_samples.tsv"]
     evaluations = {
         "repeat1": ["--only-repeat", 1],
         "repeat2": ["--only-repeat", 2],
@@ -60,7 +75,11 @@ def write_results(folder):
     }
     with TemporaryDirectory() as scratch, chdir(scratch):
         run("train", *cohort, "--output", "model.h5ad")
-        run("classify", "model.h5ad", *sorted(folder.glob("*.counts")), "--outdir", ".")
+        run("adapt", "model.h5ad", folder / "local.rds", "--output", "adapted.h5ad")
+        for name, model in {"unadapted_calls": "model.h5ad", "adapted_calls": "adapted.h5ad"}.items():
+            run("classify", model, *local, "--outdir", ".")
+            Path("predictions.h5ad").rename(f"{name}.h5ad")
+        run("classify", "model.h5ad", *sorted(folder.glob("new*.counts")), "--outdir", ".")
         run("severity", *cohort, "--negative", "healthy", "--positive", "Crohn's >5%", "--outdir", ".")
         for name, options in evaluations.items():
             run("evaluate", *cohort, "--folds", 3, "--repeats", 2, *options, "--outdir", ".")

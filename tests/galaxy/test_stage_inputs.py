@@ -7,15 +7,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import anndata
+import pandas as pd
 import pytest
+import rdata
 from click.testing import CliRunner
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from oncometric.cli import main
+from oncometric.options import TrainOptions
 
 GALAXY = Path(__file__).parents[2] / "galaxy"
 COUNTS = GALAXY / "test-data/new1.counts"
+CLASS_NAMES = st.text("ab,;'\"é ").map(str.strip).filter(bool)
 stage = runpy.run_path(GALAXY / "stage_inputs.py")["stage"]
 
 
@@ -46,8 +50,35 @@ def test_sections_are_flattened_and_empty_fields_left_out():
         "reading": {"patient": "", "batch": None},
         "tuning": {"k": 0},
         "pseudonymize": False,
+        "save_model": True,
     }
     assert stage(form, {}) == {"positive": "Crohn's >5%", "k": 0, "pseudonymize": False}
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(st.lists(CLASS_NAMES, min_size=1, unique=True), st.sampled_from(["\n", "\r\n", " \n\n"]))
+@example(["Liver, normal"], "\n")
+def test_each_line_is_one_normal_class(names, line_end):
+    assert TrainOptions.pick(stage({"classes": {"normal": line_end.join(names)}}, {})).normal == tuple(names)
+
+
+def test_the_earlier_calls_come_first_whatever_their_names(job_folder):
+    earlier, later = datasets("z", "a")
+    assert stage({}, {"before": earlier, "after": later}) == {"results": ["before/z/z", "after/a/a"]}
+
+
+def test_sheets_of_one_name_add_up(job_folder):
+    sheets = []
+    for sample, label in {"S1": "a, b", "S2": "c"}.items():
+        (path := job_folder / f"{sample}.dat").write_text(f"sample\tlabel\n{sample}\t{label}\n")
+        sheets.append({"name": "sheet", "path": str(path)})
+    assert sample_ids(expression=datasets("S1", "S2"), samples=sheets) == ["S1", "S2"]
+    assert anndata.read_h5ad("cohort.h5ad").obs["label"].tolist() == ["a, b", "c"]
+
+
+def test_an_r_object_needs_no_ending(job_folder):
+    rdata.write_rds("dataset_1.dat", pd.DataFrame({"S1": [1.0, 2.0], "S2": [3.0, 5.0]}, index=["TP53", "MYC"]))
+    assert sample_ids(expression=[{"name": "Counts on data 1", "path": job_folder / "dataset_1.dat"}]) == ["S1", "S2"]
 
 
 def test_identifiers_become_sample_ids_in_their_order(job_folder):

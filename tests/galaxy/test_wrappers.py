@@ -11,14 +11,17 @@ import click
 import pytest
 import yaml
 
-from oncometric import __version__, options
-from oncometric.cli import Names, main
+from oncometric import __version__
+from oncometric.cli import main
+from oncometric.options import BY_COMMAND
+from oncometric.schema.statuses import Status
 
 GALAXY = Path(__file__).parents[2] / "galaxy"
 MACROS = ElementTree.parse(GALAXY / "macros.xml").getroot()
 TOKENS = {token.get("name"): token.text for token in MACROS.iter("token")}
-SPECS = {field.name: field.metadata["spec"] for group in options.Options.__subclasses__() for field in fields(group)}
-TYPES = {"text": "text", "integer": "integer", "float": "float", "boolean": "boolean", "choice": "select"}
+TYPES = {str: "text", int: "integer", float: "float", bool: "boolean", Path: "data"}
+NO_OPTIONS = {"choice", "before", "after"}  # A conditional's own parameter, and two ways to fill `results`.
+SET_BY_THE_TOOL = {"options", "threads", "require_version", "output", "outdir", "gene_table", "key"}
 
 each_command = pytest.mark.parametrize("command", main.commands)
 
@@ -57,12 +60,12 @@ def name_of(element):
 
 
 def form(parent, prefix=""):
-    """The parameters that stand for options, by the dotted paths that Cheetah knows them by."""
+    """The parameters, by the dotted paths that Cheetah knows them by."""
     found = {}
     for child in parent:
         if child.tag != "param":
             found |= form(child, prefix if child.tag == "when" else f"{prefix}{name_of(child)}.")
-        elif name_of(child) != "choice":
+        else:
             found[prefix + name_of(child)] = child
     return found
 
@@ -77,7 +80,13 @@ def default_of(field):
             return ",".join(item.get("value") for item in field.findall("option[@selected='true']"))
         case "boolean":
             return str(field.get("checked") == "true")
-    return field.get("value")
+    return field.get("value", "")
+
+
+def as_text(default):
+    if isinstance(default, tuple):
+        return ",".join(default)
+    return "" if default is None else str(default)
 
 
 def test_the_tools_are_the_commands():
@@ -91,29 +100,40 @@ def test_the_version_is_the_packages():
 @each_command
 def test_every_option_is_in_the_form_or_set_by_the_tool(command):
     words = shlex.split(re.search(f"^oncometric {command} .*", command_line(command), re.MULTILINE)[0])
-    fixed = [word.removeprefix("--").replace("-", "_") for word in words if word.startswith("--")]
-    assert all(name.startswith(("out", "options", "threads", "require_", "gene_table")) for name in fixed)
-    assert sorted([*parameters(command), *fixed]) == sorted(p.name for p in main.commands[command].params)
+    fixed = {word.removeprefix("--").replace("-", "_") for word in words if word.startswith("--")}
+    names = {parameter.name for parameter in main.commands[command].params}
+    assert fixed == names & SET_BY_THE_TOOL
+    assert parameters(command).keys() - NO_OPTIONS == names - fixed
 
 
 @each_command
-def test_types_defaults_choices_limits_and_help_are_the_commands(command):
+def test_flags_and_numbers_of_files_are_the_commands(command):
     shown = parameters(command)
-    for option in (option for option in main.commands[command].params if option.name in shown):
-        field, spec = shown[option.name], SPECS.get(option.name)
-        if isinstance(option, click.Option):
-            assert field.get("argument") == option.opts[0]
-            assert field.get("help").startswith(spec.help if spec else option.help)
-        if isinstance(option.type, click.Path):
-            assert field.get("type") == "data"
-            assert (field.get("multiple") == "true") == (option.nargs == -1)
+    for parameter in main.commands[command].params:
+        if (field := shown.get(parameter.name)) is None:
             continue
-        if isinstance(option.type, Names) and spec.choices:
-            assert (field.get("type"), field.get("multiple")) == ("select", "true")
+        if isinstance(parameter, click.Option):
+            assert field.get("argument") == parameter.opts[0]
         else:
-            assert field.get("type") == TYPES.get(option.type.name, "text")
-        assert default_of(field) == ("" if option.default is None else str(option.default)), option.name
+            assert (field.get("multiple") == "true") == (parameter.nargs == -1)
+
+
+@each_command
+def test_types_defaults_choices_limits_and_help_are_the_options(command):
+    shown = parameters(command)
+    for option in (option for group in BY_COMMAND[command] for option in fields(group)):
+        field = shown[option.name]
+        spec = option.metadata["spec"]
+        is_list = isinstance(option.default, tuple)
+        is_typed_list = is_list and not spec.choices and spec.kind is not Path
+        assert field.get("help").startswith(spec.help)
+        assert default_of(field) == as_text(option.default), option.name
         assert tuple(item.get("value") for item in field.iter("option")) == spec.choices
+        if is_typed_list:
+            assert field.get("type") == "text", option.name
+            continue
+        assert field.get("type") == ("select" if spec.choices else TYPES[spec.kind]), option.name
+        assert (field.get("multiple") == "true") == is_list, option.name
         limits = [field.get(side) and float(field.get(side)) for side in ("min", "max")]
         assert limits == [spec.minimum, spec.maximum], option.name
 
@@ -130,9 +150,27 @@ def test_every_dataset_is_staged(command):
 def test_users_text_is_neither_rewritten_nor_shown_to_the_shell(command):
     for field in parameters(command).values():
         assert field.get("type") != "text" or field.find("sanitizer").get("sanitize") == "false"
-    variables = set(re.findall(r"\$\{?(\w+)", command_line(command)))
+    printed = re.sub(r"^#if .*", "", command_line(command), flags=re.MULTILINE)
+    variables = set(re.findall(r"\$\{?(\w+)", printed))
     outputs = {output.get("name") for output in tool(command).find("outputs")}
-    assert variables - outputs == {"__tool_directory__", "form", "datasets", "GALAXY_SLOTS"}
+    boxes = {name for name, field in parameters(command).items() if field.get("type") == "boolean"}
+    assert variables - outputs - boxes == {"__tool_directory__", "form", "datasets", "GALAXY_SLOTS"}
+
+
+@each_command
+def test_the_key_is_an_output_of_its_own_and_in_no_collection(command):
+    key = tool(command).find("outputs/data[@name='key']")
+    assert (key is not None) == ("pseudonymize" in parameters(command))
+    if key is not None:
+        path = key.get("from_work_dir")
+        assert f"--key {path} " in command_line(command)
+        assert all(
+            found.get("directory") != Path(path).parent.name for found in tool(command).iter("discover_datasets")
+        )
+
+
+def test_the_help_lists_the_statuses_in_their_order():
+    assert re.findall(r"^``(\w+)`` +[A-Z]", tool("classify").findtext("help"), re.MULTILINE) == list(Status)
 
 
 @each_command
@@ -141,13 +179,14 @@ def test_nothing_is_fetched_from_a_public_index(command):
     assert (container.tag, container.text) == ("container", "localhost/oncometric:@TOOL_VERSION@")
 
 
-def test_the_workflow_connects_inputs_and_outputs_that_exist():
-    workflow = yaml.safe_load((GALAXY / "workflows/oncometric.gxwf.yml").read_text())
+@pytest.mark.parametrize("path", sorted(GALAXY.glob("workflows/*.gxwf.yml")), ids=lambda path: path.name)
+def test_a_workflow_connects_inputs_and_outputs_that_exist(path):
+    workflow = yaml.safe_load(path.read_text())
     sources = set(workflow["inputs"])
     for name, step in workflow["steps"].items():
         command = step["tool_id"].removeprefix("oncometric_")
         for parameter, source in step["in"].items():
-            assert parameter in parameters(command)
+            assert parameter.replace("|", ".") in form(tool(command).find("inputs"))
             assert {*source["source"]} <= sources if isinstance(source, dict) else source in sources
         sources |= {f"{name}/{output.get('name')}" for output in tool(command).find("outputs")}
     assert {output["outputSource"] for output in workflow["outputs"].values()} <= sources
