@@ -1,114 +1,131 @@
 """Time whole commands, each in a process of its own."""
 
-import os
-import subprocess
 import sys
-import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from anndata import AnnData, read_h5ad
-from timing import Row, best_of, timed
+from anndata import read_h5ad
+from timing import BEFORE, OURS, PROJECT, Row, Version, apart, best_of, files, load, timed, write_cohort
 
-PROJECT = Path(__file__).resolve().parents[1]
 EXAMPLE = PROJECT / "test_data/leukaemia"
-ONCOMETRIC = [sys.executable, "-m", "oncometric"]
+LARGE_GENES = 20_000
+LARGE_CLASSES = 30
+USUAL_SAMPLES = 100
+USUAL_GENES = 5000
 
 
-def run(*command, cwd: Path | None = None) -> tuple[float, float]:
-    """Seconds and peak gigabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-
-
-def apart(function, *arguments):
-    """A child starts from its parent's peak memory, so large arrays are kept out of this process."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
-def write_cohort(path: Path, samples: int, genes: int, classes: int, seed: int) -> None:
-    """Log values with 20 shared factors, and a weak signal on a twentieth of the genes."""
-    design, rng = np.random.default_rng(0), np.random.default_rng(seed)
-    y, X = rng.integers(classes, size=samples), rng.normal(size=(samples, genes))
-    X += rng.normal(size=(samples, 20)) @ design.normal(0, 0.2, (20, genes))
-    X[:, : genes // 20] += design.normal(0, 0.3, (classes, genes // 20))[y]
-    X += design.uniform(4, 12, genes)
-    obs = pd.DataFrame({"label": [f"class{label}" for label in y]}, index=[f"S{seed}-{n}" for n in range(samples)])
-    AnnData(X, obs=obs, var=pd.DataFrame(index=[f"G{n}" for n in range(genes)])).write_h5ad(path)
-
-
-def products(training: Path, queries: Path) -> tuple[float, float]:
-    X, Q = read_h5ad(training).X, read_h5ad(queries).X
-    return timed(np.matmul, X, X.T)[0], timed(np.matmul, Q, X.T)[0]
-
-
-def large_rows(scratch: Path) -> list[Row]:
-    cohort, query, model = (scratch / f"{name}.h5ad" for name in ("cohort", "query", "model"))
-    for seed, path in enumerate((cohort, query), start=1):
-        apart(write_cohort, path, 10_000, 20_000, 30, seed)
-    gram, cross = apart(products, cohort, query)
-    train, train_peak = run(*ONCOMETRIC, "train", cohort, "--output", model)
-    classify, classify_peak = run(*ONCOMETRIC, "classify", model, query, "--outdir", scratch)
-    predicted = pd.read_table(scratch / "predictions.tsv")["predicted"].to_numpy()
-    right = np.mean(predicted == read_h5ad(query, backed="r").obs["label"].to_numpy())
-    trained, classified = f"{train_peak:.1f} GB", f"{classify_peak:.1f} GB, {right:.1%} right"
-    return [
-        Row("train, 10,000 by 20,000, 30 classes", train, gram, "one product XXᵀ", "10× its time, 8 GB", trained),
-        Row("classify, 10,000 samples", classify, cross, "one product QXᵀ", "2× its time", classified),
-    ]
-
-
-def start_up_rows(scratch: Path) -> list[Row]:
-    model, one = scratch / "example.h5ad", scratch / "one.tsv"
-    run(*ONCOMETRIC, "train", EXAMPLE / "expression.tsv.gz", "--samples", EXAMPLE / "samples.tsv", "--output", model)
+def start_up_rows(scratch: Path) -> Iterator[Row]:
+    model = scratch / "example.h5ad"
+    one = scratch / "one.tsv"
+    OURS.oncometric("train", *files(EXAMPLE), "--output", model)
     pd.read_table(EXAMPLE / "query.tsv.gz").iloc[:, :2].to_csv(one, sep="\t", index=False)
-    cases = {
-        "classify, one sample": (["classify", model, one, "--outdir", scratch], "import anndata"),
-        "oncometric --help": (["--help"], "import numpy"),
-    }
-    return [
-        Row(work, best_of(5, run, *ONCOMETRIC, *ours), best_of(5, run, sys.executable, "-c", peer), peer, "2× its time")
-        for work, (ours, peer) in cases.items()
-    ]
+    for work, arguments, peer in [
+        ("`classify`, one sample", ["classify", model, one, "--outdir", scratch / "calls"], "import anndata"),
+        ("`oncometric --help`", ["--help"], "import numpy"),
+    ]:
+        theirs = best_of(3, OURS.run, sys.executable, "-c", peer)
+        yield Row(work, best_of(3, OURS.oncometric, *arguments), f"`{peer}`", theirs, 2)
 
 
-def pipeline_rows(scratch: Path, nextflow: str) -> list[Row]:
-    demo = ["run", PROJECT, "-profile", "test", "--evaluate", "false", "--outdir", "results"]
-    ours, _ = run(nextflow, *demo, cwd=scratch)
-    (trace,) = (scratch / "results/pipeline_info").glob("*trace*")
-    tasks = len(pd.read_table(trace))
-    empty = f"process EMPTY {{\ninput:\nval n\nscript:\n'true'\n}}\nworkflow {{ EMPTY(channel.of(1..{tasks})) }}\n"
-    (scratch / "empty.nf").write_text(empty)
-    peer, _ = run(nextflow, "run", "empty.nf", cwd=scratch)
-    return [Row("The demo, with --evaluate false", ours, peer, f"{tasks} empty tasks", "3× its time")]
+def evaluate_rows(scratch: Path, cohorts: Path, before: Version) -> Iterator[Row]:
+    for name, repeats in (("su", 5), ("tcga-pancan", 1)):
+        seconds = []
+        f1 = []
+        for version in (OURS, before):
+            outdir = scratch / f"{name}{len(seconds)}"
+            cost = version.oncometric("evaluate", *files(cohorts / name), "--repeats", repeats, "--outdir", outdir)
+            seconds.append(cost.seconds)
+            f1.append(pd.read_table(outdir / "metrics.tsv", index_col="method")["macro_f1"])
+        note = "F1: " + ", ".join(f"{method} {f1[0][method]:.3f} ({was:.3f})" for method, was in f1[1].items())
+        yield Row(f"`evaluate --repeats {repeats}`, `{name}`", seconds[0], BEFORE, seconds[1], 1 / 4, note)
 
 
-def growth(scratch: Path) -> pd.DataFrame:
-    """Each command at the usual size, and with ten times the samples."""
+def pipeline_rows(scratch: Path, nextflow: str, before: Version) -> Iterator[Row]:
+    inputs = ["--expression", *files(EXAMPLE), "--query", EXAMPLE / "query.tsv.gz"]
+    seconds = []
+    tasks = []
+    for version in (OURS, before):
+        folder = scratch / f"run{len(seconds)}"
+        folder.mkdir()
+        seconds.append(version.run(nextflow, "run", version.checkout, *inputs, "--outdir", "out", cwd=folder).seconds)
+        (trace,) = (folder / "out/pipeline_info").glob("*trace*")
+        tasks.append(len(pd.read_table(trace)))
+    note = f"{tasks[0]} tasks ({tasks[1]})"
+    yield Row("The pipeline, on the example's leukaemia files", seconds[0], BEFORE, seconds[1], 1 / 2.5, note)
+
+
+def size_rows(scratch: Path, folder: Path, before: Version) -> Iterator[Row]:
+    megabytes = []
+    for version in (OURS, before):
+        model = scratch / f"model{len(megabytes)}.h5ad"
+        version.oncometric("train", *files(folder), "--output", model)
+        megabytes.append(model.stat().st_size / 1e6)
+    values = load(folder)[0].nbytes / 1e6
+    yield Row(f"The model of `{folder.name}`", megabytes[0], "its values", values, 1, f"({megabytes[1]:.0f} MB)", "MB")
+
+
+def gram_seconds(cohort: Path) -> float:
+    X = read_h5ad(cohort).X
+    return timed(np.matmul, X, X.T)[0]
+
+
+def large_rows(scratch: Path, samples: int, before: Version) -> Iterator[Row]:
+    cohort = scratch / "cohort.h5ad"
+    query = scratch / "query.h5ad"
+    for seed, path in enumerate((cohort, query), start=1):
+        apart(write_cohort, path, samples, LARGE_GENES, LARGE_CLASSES, seed)
+    truth = read_h5ad(query, backed="r").obs["label"].to_numpy()
+    trained = []
+    classified = []
+    right = []
+    for version in (OURS, before):
+        outdir = scratch / f"version{len(right)}"
+        trained.append(version.oncometric("train", cohort, "--output", outdir / "model.h5ad"))
+        classified.append(version.oncometric("classify", outdir / "model.h5ad", query, "--outdir", outdir))
+        right.append(np.mean(pd.read_table(outdir / "predictions.tsv")["predicted"].to_numpy() == truth))
+
+    work = f"`train`, {samples:,} by {LARGE_GENES:,}"
+    gram = apart(gram_seconds, cohort)
+    yield Row(work, trained[0].seconds, "one product XXᵀ", gram, 1.2, f"({trained[1].seconds:.3g} s)")
+    yield Row(work, trained[0].gigabytes, "the target", 4, 1, f"({trained[1].gigabytes:.1f} GB)", "GB")
+    note = f"{classified[0].gigabytes:.1f} GB ({classified[1].gigabytes:.1f}), {right[0]:.1%} right ({right[1]:.1%})"
+    work = f"`classify`, {samples:,} against {samples:,}"
+    yield Row(work, classified[0].seconds, BEFORE, classified[1].seconds, 1 / 3, note)
+
+
+def growth(scratch: Path, methods: tuple[str, ...] = ()) -> pd.DataFrame:
+    """Each command and route at the usual size, and with ten times the samples. Or `train`, by each of `methods`."""
     table = {}
-    for samples in (100, 1000):
-        cohort, text, results = scratch / "usual.h5ad", scratch / "usual.tsv", scratch / f"results{samples}"
-        apart(write_cohort, cohort, samples, 5000, 4, 1)
-        read_h5ad(cohort).to_df().T.round(4).to_csv(text, sep="\t")
-        model, into = results / "model.h5ad", ["--outdir", results]
+    for samples in (USUAL_SAMPLES, 10 * USUAL_SAMPLES):
+        folder = scratch / str(samples)
+        folder.mkdir()
+        for seed, (name, shift) in enumerate({"cohort": 0, "query": 0, "local": 1}.items(), start=1):
+            write_cohort(folder / f"{name}.h5ad", samples, USUAL_GENES, 4, seed, shift)
+        read_h5ad(folder / "cohort.h5ad").to_df().T.round(4).to_csv(folder / "cohort.tsv", sep="\t")
         commands = {
-            "import": ["import", text, "--output", scratch / "imported.h5ad"],
-            "train": ["train", cohort, "--output", model],
-            "classify": ["classify", model, cohort, *into],
-            "severity": ["severity", cohort, "--negative", "class0", "--positive", "class1", *into],
-            "evaluate --repeats 1": ["evaluate", cohort, "--repeats", 1, *into],
-            "report": ["report", results, "--output", scratch / f"report{samples}.html"],
+            f"`train --method {name}`": f"train cohort.h5ad --method {name} --output other.h5ad" for name in methods
         }
-        for method in ("kitml", "lmnn", "simba"):
-            commands[f"train --method {method}"] = ["train", cohort, "--method", method, "--output", scratch / "m.h5ad"]
-        measured = {name: run(*ONCOMETRIC, *command) for name, command in commands.items()}
-        table[f"{samples:,} samples"] = {name: "{:.1f} s, {:.2f} GB".format(*cost) for name, cost in measured.items()}
+        table[f"{samples:,} samples"] = {
+            name: str(OURS.run(sys.executable, "-m", "oncometric", *command.split(), cwd=folder))
+            for name, command in (commands or COMMANDS).items()
+        }
     return pd.DataFrame(table)
+
+
+COMMANDS = {
+    "`import`": "import cohort.tsv --output imported.h5ad",
+    "`train`": "train cohort.h5ad --output results/model.h5ad",
+    "`train --panel 50`": "train cohort.h5ad --panel 50 --output panel.h5ad",
+    "`classify`, with validation": "classify results/model.h5ad query.h5ad --outdir results",
+    "`classify`, by a panel": "classify panel.h5ad query.h5ad --outdir by-panel",
+    "`classify --site other`": "classify results/model.h5ad local.h5ad --site other --outdir other",
+    "`adapt`": "adapt results/model.h5ad local.h5ad --output adapted.h5ad",
+    "`export`": "export results/model.h5ad --output exported.h5ad",
+    "`classify`, by an exported model": "classify exported.h5ad query.h5ad --outdir by-export",
+    "`compare`, two sets of calls": "compare results/predictions.h5ad by-panel/predictions.h5ad --outdir compared",
+    "`severity`": "severity cohort.h5ad --negative class0 --positive class1 --outdir results",
+    "`evaluate --repeats 1 --panel 50`": "evaluate cohort.h5ad --repeats 1 --panel 50 --outdir results",
+    "`report`": "report results --output report.html",
+}

@@ -13,6 +13,7 @@ from pathlib import Path
 import all_cohorts
 import kitml_paper
 import mdm_paper
+import panels
 import trust
 from runs import Runs
 
@@ -24,7 +25,9 @@ parser.add_argument("--outdir", type=Path, required=True)
 parser.add_argument("--repeats", type=int, default=5, help="of the cross-validation")
 parser.add_argument("--repeats-of", nargs="+", default=[], metavar="METHOD=N", help="another number for some methods")
 parser.add_argument("--mdm-repeats", type=int, default=10, help="for the MDM paper's table")
-parser.add_argument("--only", nargs="+", choices=["kitml-paper", "mdm-paper", "all-cohorts", "votes", "trust"])
+parser.add_argument(
+    "--only", nargs="+", choices=["kitml-paper", "mdm-paper", "all-cohorts", "votes", "panels", "hubs", "trust"]
+)
 given = parser.parse_args()
 
 logging.disable()
@@ -36,6 +39,8 @@ SECTIONS = {
     "mdm-paper": lambda: mdm_paper.report(runs, given.mdm_repeats),
     "all-cohorts": lambda: all_cohorts.report(runs, repeats),
     "votes": lambda: all_cohorts.votes(runs),
+    "panels": lambda: panels.panels(runs, given.repeats),
+    "hubs": lambda: panels.hubs(runs),
     "trust": lambda: trust.report(runs, repeats[DEFAULT_METHOD]),
 }
 for name in given.only or SECTIONS:

@@ -7,13 +7,13 @@ from time import perf_counter
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from oncometric.steps.compare import comparison
 from runs import UNPROCESSED, Runs, markdown
 
 from oncometric import score_severity
 from oncometric.learners.base import learner_for
 from oncometric.methods import DEFAULT_METHOD
 from oncometric.stats.folds import codes
+from oncometric.steps.compare_methods import _comparison as comparison
 
 PUBLISHED = pd.read_table(Path(__file__).with_name("published_kitml.tsv"), index_col=["measure", "cohort"])
 METHODS = list(PUBLISHED.columns)
