@@ -12,9 +12,11 @@ from oncometric.model.scales import CONVERSION, LAST_CYCLE, Scale, check_counts,
 from oncometric.schema import preprocessing as declared
 from oncometric.schema.preprocessing import Conversion, SiteMap
 from oncometric.schema.recipe import Recipe
-from oncometric.stats.arrays import Floats, Ints, Mask
+from oncometric.stats.arrays import Floats, Ints, Mask, squared_norms
 
 CLEARLY_BETTER = 1.25  # A less plain reading must be this many times nearer the centre.
+ORDINARY_SHARE = 0.98  # Of the training samples. The rest may be wild.
+BEYOND_ORDINARY = 1.15  # A new sample did not help to place the centre, and lies a little farther from it.
 
 
 class Prepared(NamedTuple):
@@ -55,14 +57,17 @@ class Preprocessing(declared.Preprocessing):
         values = _normalized(X, scale, kept, normalize)
         centre = _gene_means(values)
         profiles = _centred(values, centre)
-        gene_spread = float(np.sqrt(np.vdot(profiles, profiles) / profiles.size))
+        squares = squared_norms(profiles)
+        gene_spread = float(np.sqrt(squares.sum() / profiles.size))
         sample_spread = float(np.hypot(centre.std(), gene_spread))
+        conversion = conversion_for(X, scale, kept, normalize)
+        if conversion and gene_spread:
+            conversion = _beyond_training(conversion, np.sqrt(squares / len(kept)) / gene_spread)
         spread = np.ones(len(kept))
         if normalize == "zscore":
             deviation = np.sqrt(np.einsum("ij,ij->j", profiles, profiles) / len(X))
             spread = np.where(deviation > 1e-12 * np.abs(centre), deviation, 1)
             profiles /= spread
-        conversion = conversion_for(X, scale, kept, normalize)
         return cls(scale, normalize, kept, None, centre, spread, sample_spread, gene_spread, conversion), profiles
 
     def log_values(self, profiles: Floats) -> Floats:
@@ -111,6 +116,8 @@ class Preprocessing(declared.Preprocessing):
         other_side = linear != scale.takes_log
         # Small linear values, such as ratios, look like logs. They show by lying far from the centre.
         far = (self._misfit(values) > rules.far * self.gene_spread) & (units == "auto")
+        if not scale.takes_log:
+            far[far] = np.fmin.reduce(X[far], axis=1) >= 0  # They are never negative, as log ratios are.
         for row in np.flatnonzero(other_side | far):
             others = other_units.other_readings(X[[row]], scale, self.kept, self.sample_spread)
             readings = np.vstack([values[row], *(self._at_training_site(reading.values) for reading in others)])
@@ -155,6 +162,12 @@ def conversion_for(X: Floats, scale: Scale, kept: Ints, normalize: str) -> Conve
     some = X[:: len(X) // 50 + 1].take(kept, axis=1)
     shows_its_scale = bool(looks_linear(some).mean() >= 0.5) == scale.takes_log
     return CONVERSION if shows_its_scale and normalize != "rank" and scale.kind != "ct" else None
+
+
+def _beyond_training(rules: Conversion, misfits: Floats) -> Conversion:
+    """No sample is far where training samples lie. On a panel, a whole class can lie far from the centre."""
+    ordinary = np.sort(misfits)[int(ORDINARY_SHARE * (len(misfits) - 1))]
+    return replace(rules, far=max(rules.far, BEYOND_ORDINARY * float(ordinary)))
 
 
 def _normalized(X: Floats, scale: Scale, kept: Ints, normalize: str) -> Floats:

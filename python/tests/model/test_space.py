@@ -50,7 +50,7 @@ def test_a_flat_profile_is_not_everyones_neighbour():
 def test_a_training_sample_is_most_similar_to_itself(seed, genes, method):
     X = draw(18, genes, seed)
     space = space_of(X, method)
-    similar, distances = explanation.similar_patients(space, space.score(training_set(X).X, "log"), 3)
+    similar, distances = explanation.similar_patients(space, space.score(training_set(X).X), 3)
     assert similar[:, 0].tolist() == list(range(18))
     assert distances[:, 0].max() < 1e-5 * np.sqrt(space.reference.scatter)
 
@@ -109,3 +109,12 @@ def test_methods_share_each_folds_preprocessing_and_get_the_same_answers(monkeyp
     for outcome, expected in zip(run_split(cohort, *split, recipes), alone, strict=True):
         np.testing.assert_array_equal(outcome.scores, expected.scores)
     assert len(fits) == recipes[0].inner_folds + 1
+
+
+@pytest.mark.parametrize("level", [0, 8])
+def test_a_rare_class_on_a_panel_is_not_taken_for_other_units(level):
+    rng = np.random.default_rng(0)
+    X = level + rng.normal(0, 0.3, (60, 12))
+    X[:6, :8] += 2
+    space = space_of(X)
+    assert not space.score(X + rng.normal(0, 0.1, X.shape)).prepared.converted.any()
