@@ -39,7 +39,11 @@ inputs:
   Labels of the new samples:
     type: data
     optional: true
-    doc: A sheet with the same class column, to validate the calls against.
+    doc: A sheet of the new samples' known classes, to validate the calls against.
+  Class column of the new samples:
+    type: string
+    default: label
+    doc: Column of that sheet that holds the classes.
   Site:
     type: string
     default: same
@@ -102,7 +106,7 @@ steps:
       model: train/model
       expression: New samples
       samples: Labels of the new samples
-      label: Class column
+      label: Class column of the new samples
       site: Site
   report:
     doc: Gather the results.
