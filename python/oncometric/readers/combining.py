@@ -108,6 +108,7 @@ def stack(parts: list[Part], account: Account) -> Part:
         text_table(ids, columns.items()),
         var,
         id_name=parts[0].id_name,
+        measure=parts[0].measure,
         from_program=all(part.from_program for part in parts),
         origin=_shared_origin(parts),
     )

@@ -63,11 +63,11 @@ def read_plain(source: Source, hints: Hints, account: Account) -> Part:
     is_long &= any(map(is_gene_id, names))
     column = sole_column(source, names, numeric, is_long, hints)
     if column is None:
-        part = read_matrix(source, layout, names, hints, account)
-        return pivot(part, hints, account) if len(part.obs) == 1 else part
+        return pivot(read_matrix(source, layout, names, hints, account), hints, account)
     ids = id_column(source, layout, names, numeric, hints, genes_in_rows=True)
     form = f"{_TOOLS.get(names[column], source.form)}, from the column '{names[column]}'"
-    return pivot(_read_sample(source, layout, names, ids, [names[column]], form, account), hints, account)
+    part = _read_sample(source, layout, names, ids, [names[column]], form, account)
+    return pivot(replace(part, measure=names[column]), hints, account)
 
 
 def _read_rcc(source: Source, hints: Hints, account: Account) -> Part:

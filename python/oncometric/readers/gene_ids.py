@@ -21,6 +21,7 @@ from oncometric.readers.vocabulary import NO_TEXT, is_comment, is_transcript_id,
 _NO_ID = NO_TEXT | {"---"}
 _TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d{11}")
 _TRANSCRIPTS = "transcript_id"
+_COUNTS_OF_TRANSCRIPTS = ("NumReads", "est_counts")  # salmon's and kallisto's, whose ids may be of any kind.
 NO_LOG_ABOVE = 30  # No log2 of an amount of RNA is higher.
 
 
@@ -133,7 +134,7 @@ def require_models_genes(part: Part, wanted: pd.Index, account: Account) -> None
 
 
 def _lists_transcripts(part: Part) -> bool:
-    by_header = is_transcript_id(part.id_name) or part.format.startswith(("salmon", "kallisto"))
+    by_header = is_transcript_id(part.id_name) or part.measure in _COUNTS_OF_TRANSCRIPTS
     return _are_transcripts(part.var.index) or (by_header and not part.var.index.str.match("ENS[A-Z]*G").any())
 
 
@@ -154,8 +155,7 @@ def sum_transcripts(part: Part, account: Account) -> Part:
     ):
         return part
     values = np.asarray(part.values, dtype=np.float64)
-    from_one_tool = part.format.startswith(("salmon", "kallisto", "RSEM"))
-    if np.nanmin(values) < 0 or not (from_one_tool or np.nanmax(values) > NO_LOG_ABOVE or np.nanmax(values % 1) == 0):
+    if np.nanmin(values) < 0 or not (part.measure or np.nanmax(values) > NO_LOG_ABOVE or np.nanmax(values % 1) == 0):
         raise InputError(
             f"{part.path} lists transcripts, which are added up into genes, but its values look like logs, "
             "which cannot be. Give counts or TPM."

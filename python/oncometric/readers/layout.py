@@ -14,7 +14,7 @@ from oncometric.errors import InputError
 from oncometric.readers.hints import Hints
 from oncometric.readers.measures import is_measure
 from oncometric.readers.source import Source, cells
-from oncometric.readers.vocabulary import NO_NUMBER, bare, is_comment, is_gene_id, is_sample_id, tidy
+from oncometric.readers.vocabulary import NO_NUMBER, bare, is_comment, is_gene_annotation, is_gene_id, is_sample_id, tidy
 from oncometric.stats.arrays import Mask
 
 # Wider than a number, so that `1 234,5` or `<0.1` is reported as a faulty value and not passed over as text.
@@ -89,12 +89,12 @@ def find_layout(source: Source, hints: Hints) -> Layout:
 
     first = 0 if header is None else int(np.searchsorted(lines, header, side="right"))
     described = []
-    lower_header = _lower_header(rows, first, values, numbers | words)
+    lower_header = _lower_header(rows, first, values, words)
     if names and lower_header:
         # The ids' columns have a header of their own, and every row above it describes the samples.
         described = [tidy([*row, *[""] * width][:width]) for row in rows[:lower_header]]
         described = [row for row in described if row[0] and any(compress(row, values))]
-        own_names = cells("\t".join(rows[lower_header]))
+        own_names = tidy(rows[lower_header][: values.argmax()])
         names = [*own_names, *names[len(own_names) :]]
         first = lower_header + 1
     elif names and (joined := _over_measures(rows, first, values)):
@@ -115,10 +115,11 @@ def find_layout(source: Source, hints: Hints) -> Layout:
     return Layout(names, titles, described, start, rows[first:], numbers[first:], words[first:])
 
 
-def _lower_header(rows: list[list[str]], first: int, values: Mask, filled: Mask) -> int | None:
-    """A row below the samples' names that names the columns before the values, and holds nothing else."""
-    for at in np.flatnonzero(~filled[:, values].any(axis=1) & (filled.sum(axis=1) > 1)).tolist():
-        if first <= at < len(rows) - 1 and any(map(is_gene_id, rows[at])):
+def _lower_header(rows: list[list[str]], first: int, values: Mask, words: Mask) -> int | None:
+    """A row below the samples' names that names the columns before the values, as NanoString's exports have."""
+    before = int(values.argmax())
+    for at in np.flatnonzero(words[:, :before].all(axis=1) & ~words[:, values].any(axis=1)).tolist():
+        if first <= at < len(rows) - 1 and sum(map(is_gene_annotation, rows[at][:before])) > 1:
             return at
     return None
 

@@ -22,6 +22,9 @@ FIRST_COLUMNS = 4
 def pivot(part: Part, hints: Hints, account: Account) -> Part:
     """Spread a part of one value a row over its samples, if one of its columns names them."""
     columns = {part.id_name or "id": part.var.index.to_series(), **dict(part.var.items())}
+    if len(part.obs) > 1:
+        _refuse_several_values(part)
+        return part
     keys = _key_columns(part, columns, hints)
     if keys is None:
         return part
@@ -40,6 +43,19 @@ def pivot(part: Part, hints: Hints, account: Account) -> Part:
     return replace(part, values=values, obs=obs, var=var, id_name=gene_column)
 
 
+def _refuse_several_values(part: Part) -> None:
+    """Stop if what was read as a matrix has every gene again for each value of some column."""
+    genes = part.var.index.to_series()
+    if 1 < genes.nunique() <= len(genes) / 2:
+        for name, cells in part.var.items():
+            if _fills_the_grid(genes, cells):
+                raise InputError(
+                    f"{part.path} lists every gene again for each '{name}', as a long table does, but has several "
+                    f"columns of numbers: {listing(part.obs.index)}. Give a matrix, or a long table of three "
+                    "columns: gene, sample and value."
+                )
+
+
 def _key_columns(part: Part, columns: dict[str, pd.Series], hints: Hints) -> tuple[str, str] | None:
     """The columns of genes and of samples: so named, or else the two that span a grid."""
     own, *others = columns
@@ -49,7 +65,7 @@ def _key_columns(part: Part, columns: dict[str, pd.Series], hints: Hints) -> tup
     if own not in repeating and not columns[own].str.isdecimal().all():
         return None
     for first, second in combinations(repeating, 2):
-        if _span_a_grid(columns[first], columns[second]):
+        if _fills_the_grid(columns[first], columns[second], once=True):
             ids = {name: columns[name].unique().tolist() for name in (first, second)}
             evidence = [
                 says_gene(genes)
@@ -68,10 +84,11 @@ def _key_columns(part: Part, columns: dict[str, pd.Series], hints: Hints) -> tup
     return None
 
 
-def _span_a_grid(first: pd.Series, second: pd.Series) -> bool:
+def _fills_the_grid(first: pd.Series, second: pd.Series, *, once: bool = False) -> bool:
+    """Whether nearly every value of one column stands beside every value of the other, and if `once`, only once."""
     sizes = first.nunique(), second.nunique()
     pairs = len(set(zip(first, second, strict=True)))
-    return min(sizes) > 1 and pairs >= NEARLY_FULL * max(len(first), sizes[0] * sizes[1])
+    return min(sizes) > 1 and pairs >= NEARLY_FULL * max(sizes[0] * sizes[1], len(first) if once else 0)
 
 
 def _constant_within(groups: Ints, columns: dict[str, pd.Series]) -> Columns:

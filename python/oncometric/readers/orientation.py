@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from oncometric.cohort import find_column
+from oncometric.cohort import find_column, is_patient_id
 from oncometric.errors import InputError, listing
 from oncometric.gene_matching import human_share
 from oncometric.readers.hints import Hints, spread
 from oncometric.readers.layout import Layout
 from oncometric.readers.source import Source
-from oncometric.readers.vocabulary import is_gene_id, is_usual_sample_name, says_gene
+from oncometric.readers.vocabulary import is_about_patients, is_gene_id, is_usual_sample_name, says_gene
 
 # With this many columns for each row, ids that say nothing are more likely genes across than samples across.
 SUSPICIOUSLY_WIDE = 10
@@ -35,7 +35,8 @@ def has_genes_in_rows(source: Source, layout: Layout, names: list[str], hints: H
         return verdict
     if says_gene(names[0]):
         return True
-    if find_column([*names[1:20], *names[-20:]], hints.options.label) is not None:
+    outer = [*names[1:20], *names[-20:]]
+    if is_patient_id(names[0]) or find_column(outer, hints.options.label) or any(map(is_about_patients, outer)):
         return False
     return _by_names(str(source), sides[0], heads, all_rows)
 
@@ -90,10 +91,11 @@ def _named_as_samples(ids: Sequence[str]) -> bool:
 
 
 def _named_as_genes(ids: Sequence[str]) -> bool:
+    """In upper case, most of a mouse's symbols are human ones too."""
     some = spread(ids)
     series = {re.split(r"\d", name)[0] for name in some}
     numbers = series <= {"", "X"} and len(some) >= FEWEST_ENTREZ_IDS
-    return (len(series) > FEW_SERIES or numbers) and human_share(some) > 0.5
+    return (len(series) > FEW_SERIES or numbers) and human_share([*map(str.upper, some)]) > 0.5
 
 
 def _all_row_ids(source: Source, layout: Layout) -> list[str]:

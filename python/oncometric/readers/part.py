@@ -32,6 +32,7 @@ class Part:
     var: pd.DataFrame
     by_strand: bool = False
     id_name: str = ""  # What the gene ids stood under.
+    measure: str = ""  # The column of values that was taken, where a tool names it.
     about_sample: Columns = ()  # What a file says of the one sample that it leaves unnamed.
     from_program: bool = False  # Nobody typed its labels, so two that are nearly alike may be meant.
     origin: Origin | None = None  # What an earlier step of ours recorded,

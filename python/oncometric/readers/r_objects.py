@@ -103,7 +103,8 @@ def _find(value: "Value", name: str, depth: int = 2) -> Iterator[_Found]:
         about_genes = (ranges or value).slots.get("elementMetadata")
         holders = [ranges.slots[part] for part in ("ranges", "partitioning") if part in ranges.slots] if ranges else []
         ids = next(iter(holders), value).slots.get("NAMES")
-        assays = slots["assays"].slots.get("data") or slots["assays"].members()["data"]
+        # Before 2019 the assays were the field of a reference class.
+        assays = slots["assays"].slots.get("data") or slots["assays"].members()[".->data"]
         for member, assay in assays.members().items():
             if assay.is_matrix or assay.is_frame:
                 yield _Found(inner(member), assay, value.classes[0], slots["colData"], about_genes, ids)
@@ -137,7 +138,9 @@ def _has_numbers(found: _Found) -> bool:
 def _choose(candidates: list[_Found], top: "Value", path: Path, wanted: str | None) -> _Found:
     named = {found.name: found for found in candidates}
     if not named:
-        what = f"an object of class '{top.classes[0]}'" if top.classes else "no numeric matrix or data frame"
+        objects = [top] if top.classes else top.members().values()
+        classes = [one.classes[0] for one in objects if one.classes]
+        what = f"an object of class {listing(classes)}" if classes else "no numeric matrix or data frame"
         raise InputError(
             f"{path} holds {what}. Save a matrix, a data frame, a SummarizedExperiment or an ExpressionSet."
         )

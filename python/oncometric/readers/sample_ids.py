@@ -10,10 +10,10 @@ from oncometric.readers.barcodes import barcode, pair_barcodes
 
 _ENDINGS = re.compile(
     r"([._-]?(ReadsPerGene\.out|Aligned(\.sortedByCoord|\.toTranscriptome)?\.out)"
-    r"|(^|[._-])(quant(\.genes)?|abundance|accepted_hits)"
+    r"|(^|[._-])(quant(\.genes)?|abundance|accepted_hits|t_data)"
     r"|[._-](rna_seq|augmented|star|gene_counts|htseq|featureCounts|counts?|genes|results|sorted|markdup|dedup)"
     r"|(^|[._-])(gene[._]abund(ances?)?|genes\.fpkm_tracking|(mirbase21\.)?mirnas?\.quantification)"
-    r"|\.(gz|bz2|xz|zst|txt|tsv|csv|tab|tabular|dat|xlsx|sf|bam|sam|cram|rcc|cel|isoforms|fpkm_tracking))+$",
+    r"|\.(gz|bz2|xz|zst|txt|tsv|csv|tab|tabular|dat|xlsx|sf|bam|sam|cram|ctab|rcc|cel|isoforms|fpkm_tracking))+$",
     re.IGNORECASE,
 )
 _ALIGNMENTS = (".bam", ".sam", ".cram")

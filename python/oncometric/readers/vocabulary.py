@@ -40,8 +40,8 @@ _GENE_ID = re.compile(
 _GENE_PROPERTY = re.compile(
     "(gene|transcript|tx|exon|feature)?(chr|chrom|chromosome|seqnames?|start|end|stop|strand|length|width)"
     "(name|position|bp)?|(gene|transcript)?(description|biotype|type|title|version)"
-    "|numexons|eff(ective)?length|(percentage)?(gene)?gc(content)?|locus|cytoband|gweight|notes?|comments?"
-    "|basemean|log2?(fc|foldchange)|logcpm|lfcse|aveexpr|stat|pval(ue)?|padj|adjpval|fdr|qvalue"
+    "|codeclass|classname|tid|numexons|eff(ective)?length|(percentage)?(gene)?gc(content)?|locus|cytoband|gweight|notes?|comments?"
+    "|basemean|log2?(fc|foldchange)|logcpm|lfcse|aveexpr|(test)?stat|pval(ue)?|padj|adjpval|fdr|qvalue"
 )
 _TRANSCRIPT_ID = re.compile("(ensembl)?(transcript|tx|isoform)(stable)?(id|name)?(version)?|tname|targetid")
 _SAMPLE_ID = re.compile("sample(id|name)?")
@@ -62,12 +62,13 @@ _CLINICAL_WORD = re.compile(
     r"|index|nodes?|lymph|tumou?r|purity|ploidy|cellularity|percent|pct|weight|height|smok(er|ing)|tmb|mutations?"
     r"|\w*therapy|treat(ed|ment)|respon(se|der)|outcome|diagnosis|histology|(sub)?type|cohort|cluster|replicate)(?![a-z])"
 )
+_ABOUT_PATIENTS = re.compile("(?<![a-z])(age|sex|gender|survival|vital|months|years)(?![a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _WORD_BREAK = re.compile(r"[_. (]")
 _TECHNICAL = re.compile(
     "(seq|sequencing|library|scan|extraction|processing|rna|tissuesource)?"
     "(batch|plate|study|cohort|dataset|series|cent(er|re)|site|hospital|institut(e|ion)|lab|laboratory|run|lane"
-    "|flowcell|chip|slide|cartridge|platform|instrument|kit|protocol|operator|date)(id|no|number|name|date)?"
+    "|flowcell|chip|slide|cartridge|platform|instrument|protocol|operator|date)(id|no|number|name|date)?"
 )
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 
@@ -125,6 +126,11 @@ def is_usual_sample_name(name: str) -> bool:
 def is_technical(name: str) -> bool:
     """Whether a column says where, when or how the samples were measured."""
     return _TECHNICAL.fullmatch(bare(name)) is not None
+
+
+def is_about_patients(name: str) -> bool:
+    """Whether this names a fact that no sample is named after, as many are after `tumour` or `day`."""
+    return _ABOUT_PATIENTS.search(_CAMEL_HUMP.sub(" ", name).lower()) is not None and not any(map(str.isdigit, name))
 
 
 def is_sample_property(name: str) -> bool:
