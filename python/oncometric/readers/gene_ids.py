@@ -21,7 +21,7 @@ from oncometric.readers.vocabulary import NO_TEXT, is_comment, is_transcript_id,
 _NO_ID = NO_TEXT | {"---"}
 _TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d{11}")
 _TRANSCRIPTS = "transcript_id"
-_COUNTS_OF_TRANSCRIPTS = ("NumReads", "est_counts")  # salmon's and kallisto's, whose ids may be of any kind.
+_SALMON = ("Name", "NumReads")  # Its header does not say that the names are transcripts'.
 NO_LOG_ABOVE = 30  # No log2 of an amount of RNA is higher.
 
 
@@ -82,7 +82,7 @@ def _translated(part: Part, gene_map: GeneMap, account: Account) -> Part:
     if gene_map.names:
         names = [gene_map.names.get(name, name) for name in renamed]
         part.var = text_table(renamed, [*part.var.items(), ("gene_name", names)])
-    return keep_genes(part, sizes == 1) if transcripts and np.any(sizes == 1) else part
+    return sum_transcripts(keep_genes(part, sizes == 1), account) if transcripts and np.any(sizes == 1) else part
 
 
 def follow(part: Part, wanted: pd.Index, whose: str, may_switch: bool, account: Account) -> Part:
@@ -134,7 +134,7 @@ def require_models_genes(part: Part, wanted: pd.Index, account: Account) -> None
 
 
 def _lists_transcripts(part: Part) -> bool:
-    by_header = is_transcript_id(part.id_name) or part.measure in _COUNTS_OF_TRANSCRIPTS
+    by_header = is_transcript_id(part.id_name) or (part.id_name, part.measure) == _SALMON
     return _are_transcripts(part.var.index) or (by_header and not part.var.index.str.match("ENS[A-Z]*G").any())
 
 

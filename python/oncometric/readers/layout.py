@@ -14,7 +14,15 @@ from oncometric.errors import InputError
 from oncometric.readers.hints import Hints
 from oncometric.readers.measures import is_measure
 from oncometric.readers.source import Source, cells
-from oncometric.readers.vocabulary import NO_NUMBER, bare, is_comment, is_gene_annotation, is_gene_id, is_sample_id, tidy
+from oncometric.readers.vocabulary import (
+    NO_NUMBER,
+    bare,
+    is_comment,
+    is_gene_annotation,
+    is_gene_id,
+    is_sample_id,
+    tidy,
+)
 from oncometric.stats.arrays import Mask
 
 # Wider than a number, so that `1 234,5` or `<0.1` is reported as a faulty value and not passed over as text.

@@ -64,6 +64,7 @@ _CLINICAL_WORD = re.compile(
 )
 _ABOUT_PATIENTS = re.compile("(?<![a-z])(age|sex|gender|survival|vital|months|years)(?![a-z])")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_LIKE_A_SYMBOL = re.compile(r"[a-z]+\d[a-z\d]*")
 _WORD_BREAK = re.compile(r"[_. (]")
 _TECHNICAL = re.compile(
     "(seq|sequencing|library|scan|extraction|processing|rna|tissuesource)?"
@@ -141,4 +142,4 @@ def is_sample_property(name: str) -> bool:
     if _SAMPLE_PROPERTY.fullmatch(bare(name)) or is_technical(name):
         return True
     is_phrase = words.isalpha() or _WORD_BREAK.search(words) is not None
-    return is_phrase and _CLINICAL_WORD.search(re.sub(r"\b[a-z]+\d\S*", "", words)) is not None
+    return is_phrase and _CLINICAL_WORD.search(_LIKE_A_SYMBOL.sub("", words)) is not None
