@@ -27,7 +27,7 @@ oncometric adapt @OPTIONS@ @KEY@ --output adapted.h5ad
             <param name="pseudonymize" value="true"/>
             <output name="adapted" ftype="h5ad">
                 <assert_contents>
-                    <has_h5_keys keys="uns/oncometric/model"/>
+                    <has_h5_keys keys="uns/oncometric/model_id"/>
                 </assert_contents>
             </output>
             <expand macro="test_key" lines="25"/>

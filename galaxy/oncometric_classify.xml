@@ -95,7 +95,7 @@ oncometric classify @OPTIONS@ --outdir out $save_model
             </output_collection>
             <output name="used_model" ftype="h5ad">
                 <assert_contents>
-                    <has_h5_keys keys="uns/oncometric/model"/>
+                    <has_h5_keys keys="uns/oncometric/model_id"/>
                 </assert_contents>
             </output>
         </test>

@@ -9,11 +9,14 @@
 oncometric compare @OPTIONS@ --outdir out &&
 ## The command takes either kind in any field, but the fields decide which outputs Galaxy expects.
 #if $calls.before
-    test -e out/changes.tsv
+    expected=changes.tsv &&
 #else
-    test -e out/comparison.tsv
+    expected=comparison.tsv &&
 #end if
-|| { echo 'Give either two sets of calls or evaluations, each in its own field.' >&2; exit 2; }
+if [ ! -e "out/\$expected" ]; then
+    echo 'Give either two sets of calls or evaluations, each in its own field.' >&2;
+    exit 2;
+fi
     ]]></command>
     <expand macro="configfiles" datasets="results calls.before calls.after"/>
     <inputs>

@@ -94,7 +94,7 @@ oncometric evaluate @OPTIONS@ @KEY@ --outdir out
                 </element>
                 <element name="panels" ftype="tabular">
                     <assert_contents>
-                        <has_line_matching expression="kitml-pooled\t8\t.*"/>
+                        <has_line_matching expression="8\t(1|0\.9\d*)\t.*\tkitml-pooled"/>
                     </assert_contents>
                 </element>
                 <element name="unseen" ftype="tabular">

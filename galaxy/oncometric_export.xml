@@ -20,7 +20,7 @@ oncometric export @OPTIONS@ --output exported.h5ad
             <param name="model" value="model.h5ad" ftype="h5ad"/>
             <output name="exported" ftype="h5ad">
                 <assert_contents>
-                    <has_h5_keys keys="uns/oncometric/model"/>
+                    <has_h5_keys keys="uns/oncometric/model_id"/>
                 </assert_contents>
             </output>
             <assert_stderr>

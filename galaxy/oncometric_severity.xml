@@ -80,7 +80,7 @@ oncometric severity @OPTIONS@ @KEY@ --outdir out
             </output>
             <output name="severity_model" ftype="h5ad">
                 <assert_contents>
-                    <has_h5_keys keys="uns/oncometric/model"/>
+                    <has_h5_keys keys="uns/oncometric/model_id"/>
                 </assert_contents>
             </output>
             <expand macro="test_key" lines="37"/>

@@ -42,7 +42,7 @@ oncometric train @OPTIONS@ @KEY@ --output model.h5ad --gene-table genes.tsv
             </section>
             <output name="model" ftype="h5ad">
                 <assert_contents>
-                    <has_h5_keys keys="uns/oncometric/model"/>
+                    <has_h5_keys keys="uns/oncometric/model_id"/>
                 </assert_contents>
             </output>
             <output name="genes" ftype="tabular">

@@ -151,10 +151,10 @@ def test_users_text_is_neither_rewritten_nor_shown_to_the_shell(command):
     for field in parameters(command).values():
         assert field.get("type") != "text" or field.find("sanitizer").get("sanitize") == "false"
     printed = re.sub(r"^#if .*", "", command_line(command), flags=re.MULTILINE)
-    variables = set(re.findall(r"\$\{?(\w+)", printed))
+    variables = set(re.findall(r"(?<!\\)\$\{?(\w+)", printed))  # After a backslash, a variable is the shell's.
     outputs = {output.get("name") for output in tool(command).find("outputs")}
     boxes = {name for name, field in parameters(command).items() if field.get("type") == "boolean"}
-    assert variables - outputs - boxes == {"__tool_directory__", "form", "datasets", "GALAXY_SLOTS"}
+    assert variables - outputs - boxes == {"__tool_directory__", "form", "datasets"}
 
 
 @each_command
