@@ -109,6 +109,8 @@ class Scale(declared.Scale):
         totals = values.sum(axis=1)
         total = float(np.median(totals))
         per_million = bool(np.allclose(totals, MILLION, rtol=_SAME_TOTAL))
+        if mostly_whole(values) and not per_million:  # A query of counts could not be told from these.
+            return cls(kind, offset, np.empty(0), _NO_GENES, 0.0, fixed_total=False)
         return cls(kind, offset, _shares(values), _NO_GENES, total, fixed_total=per_million)
 
     @property

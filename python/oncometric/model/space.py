@@ -20,7 +20,7 @@ from oncometric.model.training_set import TrainingSet
 from oncometric.schema import space as declared
 from oncometric.schema.recipe import Recipe
 from oncometric.schema.space import Vote
-from oncometric.stats.arrays import Floats
+from oncometric.stats.arrays import Floats, Ints
 
 
 class Scores(NamedTuple):
@@ -83,6 +83,12 @@ class Space(declared.Space):
             (winners,) = reference.winners(points, distances, self.vote.rule, [self.vote.k])
             evidence = defer_to(winners, nearness)
         return Scores(prepared, points, distances, nearness, evidence)
+
+    def winners(self, X: Floats, votes: Sequence[Vote]) -> Ints:
+        """The class (votes, n) that each of some votes of one rule would pick for unprocessed samples."""
+        points = self.metric.embed(self.preprocessing.prepare(X).profiles)
+        distances = self.reference.voting_distances(points)
+        return self.reference.winners(points, distances, votes[0].rule, [vote.k for vote in votes])
 
     @cached_property
     def importance(self) -> Floats:

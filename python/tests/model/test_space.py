@@ -97,6 +97,16 @@ def test_coordinates_put_new_samples_among_their_class():
     assert list(labels[cdist(new, old).argmin(axis=1)]) == list(labels)
 
 
+def test_a_metric_as_a_baseline_predicts_the_same_and_makes_no_calls():
+    trial = training_set(draw(60, 30, 0)), np.arange(40), np.arange(40, 60), [recipe_from({"method": "euclidean"})]
+    (checked,) = run_split(*trial)
+    (baseline,) = run_split(*trial, as_baselines=["euclidean"])
+    np.testing.assert_array_equal(baseline.predicted, checked.predicted)
+    np.testing.assert_array_equal(baseline.scores.argmax(axis=1), checked.predicted)
+    assert baseline.fit.k == checked.fit.k
+    assert baseline.status == ""
+
+
 def test_methods_share_each_folds_preprocessing_and_get_the_same_answers(monkeypatch):
     cohort = training_set(draw(40, 30, 0))
     recipes = [replace(recipe_from({}), method=name) for name in ("kitml-pooled", "euclidean", "logistic", "svm-rbf")]
