@@ -204,7 +204,8 @@ $json.dumps($found)
     <token name="@INPUT_HELP@"><![CDATA[
 **Expression files**
 
-The format is recognised by content, and the tool's standard error says what was understood.
+The format is recognised by content, and the tool's standard error says what was understood. If the form does not offer
+a workbook, an AnnData file or an R object, upload it again and name its type.
 
 - A matrix as text, Excel or AnnData, such as those of featureCounts, nf-core/rnaseq, GEO, UCSC Xena and cBioPortal.
 - An R object (``rds`` or ``rdata``): a matrix, a data frame, a SummarizedExperiment or an ExpressionSet.
