@@ -20,9 +20,12 @@ from oncometric.schema.model import ModelCard
 from oncometric.schema.notices import announce, worded
 from oncometric.schema.notices.preprocessing import ApparentScale
 from oncometric.steps import severity
-from oncometric.steps.classify import classify, fitted_to
+from oncometric.steps.adapt import adapt
+from oncometric.steps.classify import classify
 from oncometric.steps.compare_calls import compare_calls
 from oncometric.steps.evaluate import evaluate
+from oncometric.steps.export import export
+from oncometric.steps.fit_to_query import fitted_to
 from oncometric.steps.merge import merge
 from oncometric.steps.preprocess import preprocess
 from oncometric.steps.train import train
@@ -48,12 +51,12 @@ def _preprocess(given: Given) -> None:
 def _train(given: Given) -> None:
     cohort, key = _cohort(given, on_disk=True)
     model = train(cohort, fronts.recipe_for(cohort, given), PrivacyOptions.pick(given).keep)
-    _write(given, output=model, gene_table=model.gene_table(), key=key)
+    _write(given, output=model, gene_table=folders.of_genes(model), key=key)
 
 
 def _classify(given: Given) -> None:
     options = ClassifyOptions.pick(given)
-    model = store.read(given["model"], Model)
+    model = fronts.read_classifier(given["model"])
     if not model.named_genes:
         raise InputError(f"{given['model']} was trained without gene names. Fit it on a DataFrame or an AnnData.")
     query, _ = _cohort(given, model, on_disk=True)
@@ -62,16 +65,12 @@ def _classify(given: Given) -> None:
 
 
 def _adapt(given: Given) -> None:
-    from oncometric.steps.adapt import adapt
-
     model = store.read(given["model"], ModelCard)
-    local, key = _cohort(given, model)
+    local, key = _cohort(fronts.as_private_as(model, given), model)
     _write(given, output=adapt(model, local), key=key)
 
 
 def _export(given: Given) -> None:
-    from oncometric.steps.export import export
-
     _write(given, output=export(store.read(given["model"], Model)))
 
 

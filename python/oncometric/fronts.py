@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from dataclasses import fields
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
-from oncometric import readers
+from oncometric import readers, store
 from oncometric.errors import InputError
+from oncometric.model.model import Model
 from oncometric.model.recipes import recipe_from
+from oncometric.model.sites.exported import ExportedModel
 from oncometric.options import BY_COMMAND, PrivacyOptions, ReadOptions
 from oncometric.readers.lists import read_gene_list, read_hierarchy
 from oncometric.schema.cohort import Cohort
-from oncometric.schema.model import ModelCard
+from oncometric.schema.model import ClassifierCard, ModelCard
+from oncometric.schema.notices.files import Pseudonymized
 from oncometric.schema.recipe import Recipe
 from oncometric.steps.pseudonymize import KEY_COLUMNS, pseudonymize
 
@@ -41,6 +44,15 @@ def protected(cohort: Cohort, given: Given) -> tuple[Cohort, pd.DataFrame | None
         return cohort, None
     in_use = [given[name] for name in ("study", "fold_column") if given.get(name)]
     return pseudonymize(cohort, [*privacy.keep, *in_use], joins_a_model=given.get("model") is not None)
+
+
+def as_private_as(model: ModelCard, given: Given) -> Given:
+    """A model that holds pseudonyms must not take in a site's real ids."""
+    return {**given, "pseudonymize": True} if any(isinstance(each, Pseudonymized) for each in model.notices) else given
+
+
+def read_classifier(path: Path) -> Model | ExportedModel:
+    return cast(Model | ExportedModel, store.read(path, ClassifierCard))
 
 
 def require_room_for_key(path: Path) -> None:

@@ -77,6 +77,7 @@ class LaidOut:
         if wanted is not None and (problem := mismatch(ids, wanted)):
             raise InputError(problem)
         self.genes = pd.Index(sorted(set(ids[usable].tolist())), dtype=object) if wanted is None else wanted
+        self.listed = self.genes.isin(ids[usable])
         self._values = cohort.values
         self._moves = _Moves(np.where(usable, self.genes.get_indexer(ids), -1), len(self.genes))
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
@@ -19,8 +19,9 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from oncometric import fronts, store
 from oncometric.errors import InputError
 from oncometric.estimators.inputs import Samples, as_cohort, has_gene_names
-from oncometric.genes import LaidOut
 from oncometric.model.model import Model
+from oncometric.model.sites.exported import ExportedModel
+from oncometric.model.sites.routes import Answer
 from oncometric.options import (
     ClassifyOptions,
     LearnOptions,
@@ -30,16 +31,18 @@ from oncometric.options import (
 )
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.model import LabelType
-from oncometric.schema.statuses import Status
-from oncometric.stats.arrays import Floats
-from oncometric.steps.classify import call_blocks, classify, fitted_to
+from oncometric.stats.arrays import Floats, Mask
+from oncometric.steps.adapt import adapt
+from oncometric.steps.classify import Answering, answer_coordinates, classify
+from oncometric.steps.export import export
+from oncometric.steps.fit_to_query import fitted_to
 from oncometric.steps.train import train
 
 File = str | PathLike[str]
 _LABEL_TYPES: dict[str, LabelType] = {"integer": "int", "floating": "float", "boolean": "bool"}
 
 
-class MetricClassifier(ClassifierMixin, BaseEstimator):
+class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     """Preprocess, learn a metric, and classify by nearest neighbours with calibrated probabilities.
 
     X holds unprocessed values, samples by genes, with NaN for a missing one. The genes of a DataFrame or an
@@ -151,9 +154,20 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         return self._typed(self.model_.classes)[evidence.argmax(axis=1)]
 
     def predict_proba(self, X: Samples) -> Floats:
-        """Calibrated probabilities of shape (n_samples, n_classes), in the order of `classes_`."""
+        """Calibrated probabilities of shape (n_samples, n_classes), in the order of `classes_`.
+
+        Those of a sample that is failed, mixed or unlike the training samples are drawn towards even odds.
+        """
         _, probabilities = self._evidence_and_probabilities(X)
         return probabilities[:, np.argsort(self._typed(self.model_.classes))]
+
+    def transform(self, X: Samples) -> Floats:
+        """Each sample's learned coordinates, of shape (n_samples, n_dimensions), in the model's own space."""
+        query = self._query(X)
+        answering = Answering(self.model_, query, ClassifyOptions())
+        return np.concatenate(
+            answering.by_block(lambda _, answer: answer_coordinates(self.model_, answer)), dtype=float
+        )
 
     def classify(self, X: Samples, y: ArrayLike | None = None, **options: Any) -> AnnData:
         """The whole result of `oncometric classify`, whose options it takes. `.obs` is `predictions.tsv`.
@@ -167,22 +181,17 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
 
     def adapt(self, X: Samples, y: ArrayLike | None = None, *, patients: ArrayLike | None = None) -> Self:
         """A new classifier for the site that X comes from. A sample without a label has None or "" in `y`."""
-        from oncometric.steps.adapt import adapt
-
-        local, key = fronts.protected(self._query(X, y, patients), self.get_params())
-        adapted = self._around(adapt(self.model_, local))
+        query = self._query(X, y, patients)
+        given = fronts.as_private_as(self.model_, self.get_params() | {"model": self.model_, "study": None})
+        local, key = fronts.protected(query, given)
+        adapted = self._derived(adapt(self.model_, local))
         adapted.pseudonyms_ = key
-        if hasattr(self, "feature_names_in_") and not has_gene_names(X):
-            adapted.feature_names_in_ = self.feature_names_in_
-            adapted.n_features_in_ = self.n_features_in_
         return adapted
 
     def export(self) -> Self:
         """A new classifier that holds class summaries, and no sample. It is not anonymous."""
-        from oncometric.steps.export import export
-
         check_is_fitted(self)
-        return self._around(export(self.model_))
+        return self._derived(export(self.model_) if isinstance(self.model_, Model) else self.model_)
 
     def save(self, path: File) -> None:
         """Write the model file. Unless it was exported, it holds the training samples' profiles and ids."""
@@ -191,10 +200,10 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
 
     @classmethod
     def load(cls, path: File) -> Self:
-        return cls._around(store.read(Path(path), Model))
+        return cls._around(fronts.read_classifier(Path(path)))
 
     @classmethod
-    def _around(cls, model: Model) -> Self:
+    def _around(cls, model: Model | ExportedModel) -> Self:
         recipe = asdict(model.options)
         unset: dict[str, Any] = {name: None for name in ("genes", "hierarchy", "study") if not recipe[name]}
         classifier = cls(random_state=recipe.pop("seed"), **(recipe | unset))
@@ -203,9 +212,17 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
         classifier.pseudonyms_ = None
         return classifier
 
-    def _adopt(self, model: Model) -> None:
+    def _derived(self, model: Model | ExportedModel) -> Self:
+        """A classifier that takes an array's columns as this one does."""
+        derived = self._around(model)
+        if hasattr(self, "feature_names_in_"):
+            derived.feature_names_in_ = self.feature_names_in_
+            derived.n_features_in_ = self.n_features_in_
+        return derived
+
+    def _adopt(self, model: Model | ExportedModel) -> None:
         self.model_ = model
-        self.converged_ = model.space.converged
+        self.converged_ = model.space.converged if isinstance(model, Model) else True
         self.classes_ = np.sort(self._typed(model.classes))
 
     def _seed(self) -> Any:
@@ -221,17 +238,19 @@ class MetricClassifier(ClassifierMixin, BaseEstimator):
     def _evidence_and_probabilities(self, X: Samples) -> tuple[Floats, Floats]:
         options = ClassifyOptions()
         query = self._query(X)
-        model = fitted_to(self.model_, query, options)
-        columns = model.classes.get_indexer(self.model_.classes)
-        evidence, probabilities, statuses = [], [], []
-        for _, calls in call_blocks(model, LaidOut(query, model.input_genes), options):
-            evidence.append(calls.scores.evidence[:, columns])
-            probabilities.append(calls.probabilities[:, columns])
-            statuses += list(calls.verdicts["status"])
-        if failed := statuses.count(Status.FAILED_QC):
-            message = f"{failed} of {len(query)} samples fail quality control. `classify` says which, and why."
-            warnings.warn(message, stacklevel=3)
-        return np.concatenate(evidence), np.concatenate(probabilities)
+
+        def keep(_: slice, answer: Answer) -> tuple[Floats, Floats, Mask]:
+            return answer.calls.scores.evidence, answer.calls.cautious_probabilities(), answer.calls.trusted
+
+        blocks = Answering(fitted_to(self.model_, query, options), query, options).by_block(keep)
+        evidence, probabilities, trusted = map(np.concatenate, zip(*blocks, strict=True))
+        if not trusted.all():
+            warnings.warn(
+                f"{np.count_nonzero(~trusted)} of {len(query)} samples fail quality control, are mixed or are unlike "
+                "the training samples, so their class says little. `classify` gives the reasons.",
+                stacklevel=3,
+            )
+        return evidence, probabilities
 
     def _query(self, X: Samples, y: ArrayLike | None = None, patients: ArrayLike | None = None) -> Cohort:
         """X as a cohort whose genes go by the model's names."""

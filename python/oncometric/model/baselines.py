@@ -9,8 +9,7 @@ import numpy as np
 
 from oncometric.model.sharing import preprocessed
 from oncometric.model.training_set import TrainingSet
-from oncometric.model.tuning import _inner_splits as inner_splits
-from oncometric.model.tuning import middlemost_best
+from oncometric.model.tuning import inner_splits, middlemost_best
 from oncometric.schema.recipe import Recipe
 from oncometric.solvers.logistic import logistic_path
 from oncometric.stats.arrays import Floats, Ints, softmax, squared_distances, squared_norms

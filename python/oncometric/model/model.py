@@ -7,12 +7,18 @@ import numpy as np
 import pandas as pd
 
 from oncometric.model.classifier import Classifier
+from oncometric.model.hierarchy import Hierarchy
+from oncometric.model.preprocessing import Preprocessing
 from oncometric.model.recipes import for_log_values
+from oncometric.model.sites.markers import SETTINGS, Markers
+from oncometric.model.sites.thinning import enough_rows
 from oncometric.model.space import Space
 from oncometric.model.training_set import TrainingSet
 from oncometric.model.tuning import inner_folds
 from oncometric.schema import model as declared
 from oncometric.schema.recipe import Recipe
+from oncometric.schema.sites import Route, Support
+from oncometric.stats.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,8 @@ class Model(declared.Model):
             batches=training.batches,
             studies=training.studies,
             classifier=classifier,
+            route=Route.SAME_SITE,
+            marker_settings=SETTINGS,
             **card,
         )
 
@@ -52,12 +60,37 @@ class Model(declared.Model):
         return self.classifier.space
 
     @property
-    def kept_genes(self) -> pd.Index:
-        return self.input_genes[self.space.preprocessing.kept]
+    def preprocessing(self) -> Preprocessing:
+        return self.space.preprocessing
 
-    def training_set(self) -> TrainingSet:
-        """The training samples' log values on the kept genes, from which the model can be refitted."""
-        return TrainingSet.held_by(self.space, self.classes, self.batches, self.studies)
+    @property
+    def kept_genes(self) -> pd.Index:
+        return self.input_genes[self.preprocessing.kept]
+
+    @property
+    def hierarchy(self) -> Hierarchy:
+        return self.classifier.hierarchy
+
+    @property
+    def support(self) -> Support:
+        return Support(self.classifier.guessing, self.classifier.limits.guessing, self.classifier.confounded)
+
+    def log_values(self, rows: Ints | slice, columns: Ints) -> Floats:
+        """Of some training samples, on some of the kept genes."""
+        profiles = self.space.reference.profiles[rows].take(columns, axis=1)
+        return profiles * self.preprocessing.spread[columns] + self.preprocessing.centre[columns]
+
+    def training_set(self, columns: Ints | None = None, *, thinned: bool = False) -> TrainingSet:
+        """The training samples' log values on the kept genes, or on some, from which the model can be refitted."""
+        reference = self.space.reference
+        rows = enough_rows(reference.y) if thinned else np.arange(len(reference.y))
+        values = self.log_values(rows, np.arange(len(self.preprocessing.kept)) if columns is None else columns)
+        roles = reference.units[rows], self.batches[rows], self.studies[rows]
+        return TrainingSet(values, reference.y[rows], self.classes, *roles, rows)
+
+    def markers_on(self, columns: Ints) -> Markers:
+        """The marker model is fitted when it is needed, since it depends on which genes a query has."""
+        return Markers.fit(self.training_set(columns, thinned=True), self.options, self.marker_settings)
 
     def gene_table(self) -> pd.DataFrame:
         """The genes by their share of the distance between classes."""

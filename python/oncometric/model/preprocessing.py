@@ -8,7 +8,7 @@ import pandas as pd
 
 from oncometric.model import units as other_units
 from oncometric.model.gene_filter import most_variable, present_genes
-from oncometric.model.scales import CONVERSION, LAST_CYCLE, Scale, check_counts, looks_linear, varies
+from oncometric.model.scales import CONVERSION, LAST_CYCLE, Scale, check_counts, looks_linear
 from oncometric.schema import preprocessing as declared
 from oncometric.schema.preprocessing import Conversion, SiteMap
 from oncometric.schema.recipe import Recipe
@@ -54,7 +54,7 @@ class Preprocessing(declared.Preprocessing):
     @classmethod
     def fit_on(cls, X: Floats, scale: Scale, kept: Ints, normalize: str) -> tuple[Self, Floats]:
         """The same, where the scale and the genes are chosen."""
-        values = _normalized(X, scale, kept, normalize)
+        values = normalized(X, scale, kept, normalize)
         centre = _gene_means(values)
         profiles = _centred(values, centre)
         squares = squared_norms(profiles)
@@ -90,19 +90,12 @@ class Preprocessing(declared.Preprocessing):
             check_counts(X)
         if units == "ct" and self.scale.kind != "ct":
             return self.prepare(LAST_CYCLE - X, "log")
-        values = self._at_training_site(_normalized(X, self.scale, self.kept, self.normalize))
+        values = self._at_training_site(normalized(X, self.scale, self.kept, self.normalize))
         converted_from = np.full(len(X), "", dtype=object)
         foreign = np.zeros(len(X), dtype=bool)
         if self.conversion:
             self._convert(X, units, self.conversion, Prepared(values, converted_from, foreign))
         return Prepared(self._standardized(values, self.centre), converted_from, foreign)
-
-    def prepare_as_cohort(self, X: Floats, units: str = "auto") -> Prepared:
-        """Centre X (n, genes) on itself, which removes whatever shift its samples share."""
-        sound = varies(X) if varies(X).any() else slice(None)
-        values = _normalized(X, Scale.fit(X[sound], units), self.kept, self.normalize)
-        profiles = self._standardized(values, _gene_means(values[sound]))
-        return Prepared(profiles, np.full(len(X), "", dtype=object), np.zeros(len(X), dtype=bool))
 
     def _convert(self, X: Floats, units: str, rules: Conversion, found: Prepared) -> None:
         """Mend, in `found`, the log values of the samples that came in other units."""
@@ -170,7 +163,7 @@ def _beyond_training(rules: Conversion, misfits: Floats) -> Conversion:
     return replace(rules, far=max(rules.far, BEYOND_ORDINARY * float(ordinary)))
 
 
-def _normalized(X: Floats, scale: Scale, kept: Ints, normalize: str) -> Floats:
+def normalized(X: Floats, scale: Scale, kept: Ints, normalize: str) -> Floats:
     if normalize != "rank":
         return scale.to_log(X, kept)
     # Logs keep the order, except that of negative values, which they cut off.

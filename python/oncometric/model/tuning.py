@@ -82,14 +82,23 @@ def _inner_fits(training: TrainingSet, recipe: Recipe, settings: Sequence[float]
         fitted, held_out = split
         return [Fold(space, fitted, held_out) for space in Space.path(training.take(fitted), recipe, settings, vote)]
 
-    return side_by_side(fit, _inner_splits(training, recipe))
+    return side_by_side(fit, inner_splits(training, recipe))
 
 
-def _inner_splits(training: TrainingSet, recipe: Recipe) -> list[tuple[Ints, Ints]]:
+def inner_splits(training: TrainingSet, recipe: Recipe) -> list[tuple[Ints, Ints]]:
+    """The rows to fit on, and those to hold out. Where there are several studies, a study at a time."""
+    by_study = _with_every_class(training, training.studies) if training.studies.max() > 0 else []
+    return by_study or _with_every_class(
+        training, stratified_folds(training.y, training.units, recipe.inner_folds, recipe.seed)
+    )
+
+
+def _with_every_class(training: TrainingSet, folds: Ints) -> list[tuple[Ints, Ints]]:
     y = training.y
     chosen = []
     n_held_out = 0
-    for fitted, held_out in splits(stratified_folds(y, training.units, recipe.inner_folds, recipe.seed), y):
+    for others, held_out in splits(folds, y):
+        fitted = others[~np.isin(training.units[others], training.units[held_out])]
         has_every_class = len(np.unique(y[fitted])) == len(training.classes)
         if has_every_class and n_held_out < ENOUGH_HELD_OUT:
             chosen.append((fitted, held_out))

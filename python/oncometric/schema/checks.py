@@ -44,7 +44,7 @@ CHECKS = {
         "On the training samples' scale",
         Status.OUTSIDE_REFERENCE,
         "Its values are on another scale than the training samples'",
-        "Check its units, and process it as the training samples were.",
+        "Check its units. If it comes from another lab or platform, use --site other or adapt the model.",
         has_limit=False,
     ),
     "shift": Check(
@@ -52,6 +52,27 @@ CHECKS = {
         Status.OUTSIDE_REFERENCE,
         "It is far from every known class, as another disease, tissue, lab or platform would be",
         f"If it comes from another lab or platform, use --site other or adapt the model. {_ANOTHER_DISEASE}",
+    ),
+    "baseline": Check(
+        "Shares the training samples' high and low genes",
+        Status.OUTSIDE_REFERENCE,
+        "Its high and low genes are not those of the training samples, as with log ratios or z-scores",
+        "One such sample says nothing alone. Adapt the model on several samples that were processed as it was.",
+        is_minimum=True,
+    ),
+    "markers": Check(
+        "Shows the marker genes of its class",
+        Status.OUTSIDE_REFERENCE,
+        "It does not show any class's marker genes clearly enough for a sample from another site",
+        f"Adapt the model to the site, which calls more samples. {_ANOTHER_DISEASE}",
+        is_minimum=True,
+    ),
+    "likeness": Check(
+        "Likeness to its class",
+        Status.AMBIGUOUS,
+        "It is nearest to {best}, but is much less like that class than its own samples are",
+        "Confirm the class by another test. It may be impure, or a disease that the model does not know.",
+        is_minimum=True,
     ),
     "unknown": Check(
         "Unlike every class",
@@ -141,6 +162,13 @@ CHECKS = {
         Status.AMBIGUOUS,
         "It is nearest to {best}, but is too much like a tumour to be called normal",
         "Review the specimen for tumour cells, and test another part of it.",
+    ),
+    "untested_normal": Check(
+        "Normal tissue was searched for tumour",
+        Status.AMBIGUOUS,
+        "It is nearest to {best}, but marker genes alone cannot rule out some tumour in it",
+        "Review the specimen for tumour cells, or use a full model that was adapted to this site.",
+        has_limit=False,
     ),
     "probability": Check(
         "Probability of its class",

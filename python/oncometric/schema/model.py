@@ -9,7 +9,9 @@ import pandas as pd
 from oncometric.schema.classifier import Classifier
 from oncometric.schema.identity import content_id
 from oncometric.schema.notices import Notice
+from oncometric.schema.preprocessing import Preprocessing
 from oncometric.schema.recipe import Recipe
+from oncometric.schema.sites import Markers, MarkerSettings, Route, Support
 from oncometric.stats.arrays import Ints
 
 LabelType = Literal["str", "int", "float", "bool"]
@@ -46,22 +48,45 @@ class ModelCard:
 
 
 @dataclass(frozen=True, eq=False)
-class Model(ModelCard):
-    """What `train` gives.
+class ClassifierCard(ModelCard):
+    """What a model that gives diagnoses says of itself.
 
     classes : the labels, in the order of the classifier's columns
     label_type : what the labels were in Python, before they became text
     named_genes : whether genes are matched by name. Else they came as an array's columns
-    sheet : the label and kept columns of each training sample, in the classifier's order
-    batches, studies : (n,), a code for each training sample's, or −1
+    route : how it calls a sample of its own site
     """
-
-    kind: ClassVar[str] = "model"
 
     classes: pd.Index
     label_type: LabelType
     named_genes: bool
+    route: Route
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ClassifierCard):
+    """What `train` gives.
+
+    sheet : the label and kept columns of each training sample, in the classifier's order
+    batches, studies : (n,), a code for each training sample's, or −1
+    marker_settings : with the training samples, they decide the calls on a sample from another site
+    """
+
+    kind: ClassVar[str] = "model"
+
     sheet: pd.DataFrame
     batches: Ints
     studies: Ints
     classifier: Classifier
+    marker_settings: MarkerSettings
+
+
+@dataclass(frozen=True, eq=False)
+class ExportedModel(ClassifierCard):
+    """What `export` gives. Every array is by gene or by class, and none by sample."""
+
+    kind: ClassVar[str] = "exported model"
+
+    preprocessing: Preprocessing
+    markers: Markers
+    support: Support

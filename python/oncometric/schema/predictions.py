@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from oncometric.schema.notices import Notice
+from oncometric.schema.sites import Route
 from oncometric.stats.arrays import Floats
 
 
@@ -52,6 +53,7 @@ class Predictions:
     lineage: tuple[str, ...]
     cohort_id: str
     query_id: str
+    route: Route
     method: str
     normalize: str
     coverage: float

@@ -8,6 +8,7 @@ import pandas as pd
 from oncometric.model.calls import Calls
 from oncometric.model.hierarchy import NO_CLAIM
 from oncometric.model.model import Model
+from oncometric.model.sites.exported import ExportedModel
 from oncometric.options import ClassifyOptions
 from oncometric.readers.roles import patient_column
 from oncometric.schema.checks import CHECKS
@@ -18,14 +19,14 @@ from oncometric.stats.arrays import Mask
 MOST_CHOICES = 5  # Of classes in one sentence.
 
 
-def known_patients(model: Model, query: Cohort) -> Mask:
+def known_patients(model: Model | ExportedModel, query: Cohort) -> Mask:
     """The samples whose patient is in the training cohort, if the model keeps patient ids."""
     kept = "patient" if "patient" in model.sheet else patient_column(model.sheet)
     return pd.Index(query.patients).isin(model.sheet[kept] if kept else [])
 
 
 def call_table(
-    model: Model, ids: np.ndarray, calls: Calls, neighbours: pd.DataFrame, options: ClassifyOptions
+    model: Model | ExportedModel, ids: np.ndarray, calls: Calls, neighbours: pd.DataFrame, options: ClassifyOptions
 ) -> pd.DataFrame:
     """Users' programs may read the columns by place, so new ones go last."""
     classes = model.classes.to_numpy()
@@ -36,7 +37,7 @@ def call_table(
     candidates = [names[kept].tolist() for names, kept in zip(ranked, still_open, strict=True)]
     components = _components(classes, calls)
     reasons, next_steps = _in_words(calls, ranked, candidates, components)
-    claims = model.classes.append(model.classifier.hierarchy.groups).to_numpy()
+    claims = model.classes.append(model.hierarchy.groups).to_numpy()
     columns = {
         "predicted": np.where(usable, ranked[:, 0], ""),
         "status": calls.verdicts["status"],
@@ -46,7 +47,7 @@ def call_table(
         "reason": reasons,
         "runner_up": np.where(usable, ranked[:, 1], ""),
         **{name: calls.measures[name] for name in ("gene_coverage", "shift", "off_axis", "likeness")},
-        "self_match": np.where(calls.originals >= 0, model.sheet.index[calls.originals], ""),
+        "self_match": np.append(model.sheet.index, "")[calls.originals],
         "converted": calls.scores.prepared.converted,
         "correction": options.correction,
         "call": np.where(calls.claims == NO_CLAIM, "", claims[calls.claims]),

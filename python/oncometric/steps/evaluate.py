@@ -21,7 +21,9 @@ from oncometric.schema.recipe import Recipe
 from oncometric.stats.threads import side_by_side
 from oncometric.steps.labelled import Labelled, labelled
 from oncometric.steps.left_out_classes import unseen_table
+from oncometric.steps.left_out_studies import study_table
 from oncometric.steps.outer_folds import OuterFolds, Split
+from oncometric.steps.studies import without_sites
 from oncometric.steps.training_notices import design_notices
 
 log = logging.getLogger(__name__)
@@ -41,8 +43,8 @@ def evaluate(cohort: Cohort, recipe: Recipe, options: EvaluateOptions) -> Evalua
     once = [each for each in asked if not each.panel and options.only_repeat <= 1]
     trials = replace(
         trials,
-        unseen=stacked(unseen_table(samples, each) for each in once),
-        studies=stacked(_studies(samples, each) for each in once),
+        unseen=stacked(unseen_table(without_sites(samples, each), each) for each in once),
+        studies=stacked(study_table(samples, each) for each in once),
     )
     evaluation = summarise(
         trials,
@@ -97,7 +99,8 @@ def _run_all(samples: Labelled, splits: list[Split], recipes: list[Recipe]) -> l
 def _run(samples: Labelled, split: Split, recipes: list[Recipe]) -> Trials:
     if split.repeat == BY_BATCH:
         recipes = [recipe for recipe in recipes if not recipe.panel]
-    outcomes = list(zip(recipes, run_split(samples.training, split.fitted, split.held_out, recipes), strict=True))
+    training = without_sites(samples, recipes[0], split.fitted).training
+    outcomes = list(zip(recipes, run_split(training, split.fitted, split.held_out, recipes), strict=True))
     whole = [(recipe, outcome) for recipe, outcome in outcomes if not recipe.panel]
     panels = [(recipe, outcome) for recipe, outcome in outcomes if recipe.panel]
     by_name = np.argsort(samples.training.classes)
@@ -131,7 +134,3 @@ def _rows(samples: Labelled, split: Split, recipe: Recipe, outcome: Outcome) -> 
         "covered": outcome.covered,
     }
     return pd.DataFrame(_where(split, recipe) | columns)
-
-
-def _studies(samples: Labelled, recipe: Recipe) -> pd.DataFrame:
-    return NO_TABLE

@@ -65,11 +65,16 @@ def require_labels(cohort: Cohort) -> None:
 
 
 def require_one_scale(X: Floats, samples: pd.Index, recipe: Recipe) -> None:
-    if recipe.scale == "auto" and X.shape[1] > A_HANDFUL and len(odd := samples[on_another_scale(X)]):
+    if (
+        recipe.scale == "auto"
+        and not recipe.study
+        and X.shape[1] > A_HANDFUL
+        and len(odd := samples[on_another_scale(X)])
+    ):
         raise InputError(
             f"The cohort mixes log and linear values: the highest values of {listing(odd)} are ten times "
             "above or below the other samples'. Put all on one scale or leave those out. "
-            "If they are right as they are, declare the scale with --scale."
+            "If they are right as they are, declare the scale with --scale, or name their studies with --study."
         )
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from oncometric.model.model import Model
 from oncometric.options import ClassifyOptions
 from oncometric.schema.notices import Notice
 from oncometric.schema.notices import calls as said
@@ -29,6 +28,12 @@ class SharedOffset:
         self.squares += squared_norms(residuals).sum()
         self.count += len(residuals)
 
+    def join(self, other: "SharedOffset") -> "SharedOffset":
+        self.total += other.total
+        self.squares += other.squares
+        self.count += other.count
+        return self
+
     @property
     def size(self) -> float:
         """Its root mean square per gene, from the products of different samples alone."""
@@ -36,11 +41,11 @@ class SharedOffset:
         return float(np.sqrt(max(float(self.total @ self.total) - self.squares, 0) / (pairs * len(self.total))))
 
 
-def query_notices(model: Model, table: pd.DataFrame, offset: SharedOffset, options: ClassifyOptions) -> list[Notice]:
+def query_notices(
+    usual_shift: float, table: pd.DataFrame, offset: SharedOffset, options: ClassifyOptions
+) -> list[Notice]:
     found: list[Notice] = []
-    shares_a_shift = (
-        offset.count >= FEWEST_TO_SHARE and offset.size > SHARED_SHIFT * model.classifier.limits.usual_shift
-    )
+    shares_a_shift = offset.count >= FEWEST_TO_SHARE and offset.size > SHARED_SHIFT * usual_shift
     in_other_units = table["converted"] | (table["check"] == "scale")
     if options.correction == "centre":
         found.append(said.Centred())

@@ -22,6 +22,7 @@ from oncometric.schema.severity import SeverityScores
 from oncometric.schema.statuses import Status
 from oncometric.stats.arrays import Ints, Mask
 from oncometric.stats.folds import independent_units
+from oncometric.steps.inheritance import handed_down
 from oncometric.steps.labelled import require_labels, require_one_scale
 from oncometric.steps.preprocess import preprocessing_notices
 from oncometric.steps.severity_tables import group_table, sample_table, test_table
@@ -54,7 +55,9 @@ def learn_and_score(cohort: Cohort, recipe: Recipe, options: SeverityOptions) ->
         strand=cohort.origin.strand,
         cohort_id=cohort.cohort_id,
         lineage=(),
-        notices=tuple(notice for notice in notices if not notice.private),  # The model holds no ids.
+        notices=tuple(
+            notice for notice in [*handed_down(cohort), *notices] if not notice.private
+        ),  # The model holds no ids.
         negative=negative,
         positive=positive,
         scale=scale,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
+from enum import Enum
 from typing import Any, TypeVar
 
 import msgspec
@@ -26,6 +27,8 @@ def encode(value: Any) -> Any:
         return {_ITEMS: {str(place): encode(item) for place, item in enumerate(value)}}
     if value is None or isinstance(value, tuple | dict):
         return {_JSON: json.dumps(value, default=_as_json)}
+    if isinstance(value, Enum):
+        return value.value
     if is_dataclass(value):
         return {field.name: encode(getattr(value, field.name)) for field in fields(value)}
     return value

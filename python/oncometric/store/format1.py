@@ -28,6 +28,7 @@ from oncometric.schema.notices.training import Confounded
 from oncometric.schema.predictions import Predictions
 from oncometric.schema.recipe import Recipe
 from oncometric.schema.severity import SeverityScores
+from oncometric.schema.sites import Route
 from oncometric.schema.statuses import Status
 from oncometric.stats.arrays import Floats, squared_norms
 from oncometric.store.encoding import Tree, decode, unpacked
@@ -160,6 +161,7 @@ def _predictions(data: AnnData, old: Tree) -> Predictions:
     called = data.obs["status"] == Status.CALLED
     added = {"call": data.obs["predicted"].where(called, ""), "components": "", "label": "", "model": old["model_id"]}
     return Predictions(
+        route=Route.SAME_SITE,
         calls=data.obs.assign(**added),
         classes=data.var_names,
         probabilities=data.X,

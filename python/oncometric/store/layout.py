@@ -14,6 +14,7 @@ from anndata import AnnData
 
 from oncometric.model.model import Model
 from oncometric.model.severity import SeverityModel
+from oncometric.model.sites.exported import ExportedModel
 from oncometric.schema.cohort import Cohort, PreparedCohort
 from oncometric.schema.evaluation import Evaluation
 from oncometric.schema.model import ModelCard
@@ -49,6 +50,7 @@ _PLACES: dict[type[Stored], dict[str, str]] = {
         "layers/evidence": "evidence",
         "obsm/X_learned": "coordinates",
     },
+    ExportedModel: {},
     SeverityModel: {},
     SeverityScores: {"obs": "samples"},
     Evaluation: {
@@ -79,6 +81,7 @@ def as_anndata(stored: Stored) -> AnnData:
         parts["var"] = pd.DataFrame(index=pd.Index(parts.pop("var_names"), dtype=object))
     if isinstance(stored, Model):
         parts["var"] = stored.gene_table().sort_index().set_index("gene").rename_axis(None)
+        parts["obsm"]["X_learned"] = stored.space.reference.points @ stored.space.reference.main_axes.T
     parts.setdefault("X", np.empty((len(parts.get("obs", ())), 0)))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Variable names are not unique")

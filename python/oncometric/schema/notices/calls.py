@@ -6,8 +6,8 @@ from oncometric.schema.notices.base import Notice
 class Centred(Notice, code="centred", level="warning"):
     def __str__(self) -> str:
         return (
-            "The new samples were centred on their own mean (--correction centre). Each result depends on "
-            "the others, and holds only if their mix of classes is like the training cohort's."
+            "The site's effect was estimated from the new samples themselves (--correction centre), so each result "
+            "depends on the others. To call later samples one at a time, keep that estimate with --save-model."
         )
 
 

@@ -1,0 +1,46 @@
+"""Whether a site's samples are of the model's disease. One sample cannot show that, but a cohort can in part."""
+
+import numpy as np
+
+from oncometric.model.sites.class_mix import has_baseline
+from oncometric.model.sites.marker_metric import TINY
+from oncometric.model.sites.markers import Markers
+from oncometric.stats.arrays import Floats, squared_norms
+
+# Chosen so that no public study is refused by another of its own disease: docs/sites.md.
+LEVEL_SHARE = 0.2
+VARIATION_SHARE = 0.2
+LEAST_AGREEMENT = 0.03
+WEAK_AGREEMENT = 0.25
+ENOUGH_SAMPLES = 300
+
+
+def agreement(markers: Markers, reference: Floats, values: Floats) -> float:
+    """About 0.7 for the same disease, and 0 for another. Both sets of log values are (samples, genes).
+
+    The markers should vary together as they do in the reference, vary more than other genes, and not all be off.
+    """
+    weights = markers.metric.weights
+    variances = values.var(axis=0)
+    variation = np.log(variances + 0.1 * variances.mean() + TINY)
+    excess = (weights @ variation - variation.mean()) / (variation.std() + TINY)
+    level = markers.metric.place(values).marker_levels.mean() if has_baseline(markers, values) else 0
+    return float(_covariation(reference, values, weights) + VARIATION_SHARE * excess + LEVEL_SHARE * level)
+
+
+def _covariation(first: Floats, second: Floats, weights: Floats) -> float:
+    """The weighted cosine of two cohorts' gene-by-gene correlations, from products of samples alone."""
+    first, second = (
+        _standardized(values[:: len(values) // ENOUGH_SAMPLES + 1]) * np.sqrt(weights) for values in (first, second)
+    )
+
+    def product(one: Floats, other: Floats) -> float:
+        return float(((one @ other.T) ** 2).sum() - squared_norms(one.T) @ squared_norms(other.T))
+
+    return product(first, second) / np.sqrt(max(product(first, first) * product(second, second), TINY**2))
+
+
+def _standardized(values: Floats) -> Floats:
+    centred = values - values.mean(axis=1, keepdims=True)
+    centred -= centred.mean(axis=0)
+    return centred / np.maximum(np.linalg.norm(centred, axis=0), np.sqrt(TINY))

@@ -1,0 +1,78 @@
+"""Several studies as one cohort. Each is mapped gene by gene on the classes that it shares with the others."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from oncometric.errors import InputError
+from oncometric.model.scales import LAST_CYCLE, MILLION, Scale
+from oncometric.model.sites.local import filled, measured, own_scale
+from oncometric.model.sites.site_map import fit_map, mapped
+from oncometric.model.sites.summary import ClassSummary
+from oncometric.model.training_set import TrainingSet
+from oncometric.stats.arrays import Floats, Ints, Mask
+
+FEWEST_IN_COMMON = 3  # Samples of classes that the other studies have too.
+
+
+def anchor_study(training: TrainingSet, units: str) -> int:
+    """The largest study whose genes differ in level, as those of log ratios do not. The others are brought to it."""
+
+    def merit(study: int) -> tuple[bool, int]:
+        X = training.X[training.studies == study]
+        values = filled(own_scale(X, units).to_log(X)[:, measured(X)])
+        return values.mean(axis=0).var() > values.var(axis=0).mean(), len(X)
+
+    return max(np.unique(training.studies), key=merit)
+
+
+def as_one_study(training: TrainingSet, names: np.ndarray, anchor: int, units: str, fitted: Ints | None) -> TrainingSet:
+    """All samples in the anchor study's units, by maps that saw the `fitted` rows alone.
+
+    `names` (n,) has each sample's study, for messages.
+    """
+    is_fitted = np.isin(np.arange(len(training)), np.arange(len(training)) if fitted is None else fitted)
+    joined = is_fitted & (training.studies == anchor)
+    scale = own_scale(training.X[joined], units)
+    genes = measured(training.X[joined])
+    X = training.X.copy()
+    logs = np.full(X.shape, np.nan)
+    logs[joined] = scale.to_log(X[joined])
+    anchor_values = X[joined]
+
+    while (is_fitted & ~joined).any():
+        comparable = is_fitted & ~joined & np.isin(training.y, training.y[joined])
+        counts = np.bincount(training.studies[comparable], minlength=1)
+        if counts.max() < FEWEST_IN_COMMON:
+            raise InputError(
+                f"Study '{names[is_fitted & ~joined][0]}' has fewer than {FEWEST_IN_COMMON} samples of any class that "
+                "the other studies have, so its site cannot be told from its classes. Leave it out, or check --study: "
+                "it names labs or platforms, and a plate is not a study."
+            )
+        rows = training.studies == counts.argmax()
+        own = own_scale(X[rows & is_fitted], units).to_log(X[rows])
+        shared = genes & measured(X[rows & is_fitted])
+        if not shared.any():
+            raise InputError(f"Study '{names[rows][0]}' shares no gene with the others. Check its kind of gene id.")
+        logs[np.ix_(rows, shared)] = _brought_over(training, logs[:, shared], joined, own[:, shared], rows, comparable)
+        X[rows] = _in_units(logs[rows], scale, anchor_values)
+        joined |= rows & is_fitted
+    return replace(training, X=X)
+
+
+def _brought_over(
+    training: TrainingSet, logs: Floats, joined: Mask, own: Floats, rows: Mask, comparable: Mask
+) -> Floats:
+    """A study's `own` log values, mapped so that its `comparable` samples match the `joined` ones of their classes."""
+    classes, y = np.unique(training.y[joined], return_inverse=True)
+    summary = ClassSummary.of(filled(logs[joined]), y, training.units[joined])
+    memberships = training.y[rows & comparable, None] == classes
+    return mapped(fit_map(summary, filled(own[comparable[rows]]), memberships * 1.0, replicated=1), own)
+
+
+def _in_units(logs: Floats, scale: Scale, anchor: Floats) -> Floats:
+    """Undo the anchor study's log, so that the joined cohort is preprocessed as that study would be."""
+    if not scale.takes_log:
+        return LAST_CYCLE - logs if scale.kind == "ct" else logs
+    values = np.maximum(np.exp2(logs) - scale.offset, max(float(np.nanmin(anchor)), 0))
+    return np.rint(values * np.median(np.nansum(anchor, axis=1)) / MILLION) if scale.kind == "counts" else values
