@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import rdata
 from rdata.parser import RObject
@@ -11,6 +12,11 @@ from rdata.parser import RObject
 HERE = Path(__file__).parent
 PROBES = 3000
 HOLD_BACK_EVERY = 5
+SITE_PROBES = 2000
+SITE_OFFSET = 1.0  # Standard deviations, in log2, of what the simulated site adds to each probe
+SITE_SLOPE = 0.2  # and of the log of what it multiplies each by,
+SITE_NOISE = 0.15  # and of what it adds to each value.
+LATER_EVERY = 3
 FUSIONS = ["BCR/ABL", "ALL1/AF4", "E2A/PBX1"]
 STAGES = {"Normal": "normal", "sTCC-CIS": "superficial", "sTCC+CIS": "superficial", "mTCC": "invasive"}
 
@@ -56,6 +62,23 @@ def cut_leukaemia(path: Path, folder: Path) -> None:
     write(values, sheet.loc[held_back, ["label"]], folder / "query.tsv.gz", folder / "query_truth.tsv")
 
 
+def simulate_site(folder: Path) -> None:
+    """The query's patients as another platform might have measured them: on fewer probes, shifted, and unlogged."""
+    random = np.random.default_rng(0)
+    truth = pd.read_table(folder / "query_truth.tsv", dtype=str, index_col="sample")
+    values = (
+        pd.read_table(folder / "query.tsv.gz", index_col="probe").sample(SITE_PROBES, random_state=random).sort_index()
+    )
+    levels = values.mean(axis=1)
+    slopes = random.lognormal(0, SITE_SLOPE, SITE_PROBES)
+    values = values.sub(levels, axis=0).mul(slopes, axis=0).add(random.normal(levels, SITE_OFFSET), axis=0)
+    values = np.exp2(values + random.normal(0, SITE_NOISE, values.shape)).add_prefix("site-")
+    truth.index = "site-" + truth.index
+    later = truth.groupby("label").cumcount() % LATER_EVERY == 1
+    write(values, truth[~later], folder / "site.tsv.gz", folder / "site_samples.tsv")
+    write(values, truth[later], folder / "site_query.tsv.gz", folder / "site_query_truth.tsv")
+
+
 def cut_bladder(path: Path, folder: Path) -> None:
     values, arrays = read_expression_set(path)
     outcome = arrays["outcome"].astype(str)
@@ -73,4 +96,5 @@ if __name__ == "__main__":
     parser.add_argument("library", type=Path, help="R library that holds the packages ALL and bladderbatch")
     library = parser.parse_args().library
     cut_leukaemia(library / "ALL/data/ALL.rda", HERE / "leukaemia")
+    simulate_site(HERE / "leukaemia")
     cut_bladder(library / "bladderbatch/data/bladderdata.rda", HERE / "bladder")
