@@ -39,7 +39,7 @@ def without_version(name: str) -> str:
 
 
 def canonical(ids: Iterable[object]) -> pd.Index:
-    return pd.Index([without_version(str(name)) for name in ids], dtype=object)
+    return pd.Index([without_version(name) if "." in name else name for name in map(str, ids)], dtype=object)
 
 
 def parts_of(name: str) -> Parts:

@@ -31,7 +31,7 @@ _DAMAGED = re.compile(
 
 def damaged(ids: Iterable[str]) -> Mask:
     """Mark the ids that a spreadsheet turned into dates or numbers. Several genes give the same date."""
-    return np.array([_DAMAGED.fullmatch(name) is not None for name in ids], dtype=bool)
+    return np.array([not name.isalnum() and _DAMAGED.fullmatch(name) is not None for name in ids], dtype=bool)
 
 
 def mismatch(ids: pd.Index, wanted: pd.Index) -> str | None:

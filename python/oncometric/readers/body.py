@@ -138,7 +138,10 @@ def _refuse_thousands_points(source: Source, blocks: list[_Block]) -> None:
 
 def _batches(lines: Iterable[tuple[int, str]], width: int, comments: list[str]) -> Iterator[Lines]:
     """Group the rows, setting aside comments, and remarks that a blank line parts from the table."""
-    batch, size, apart = [], 0, False
+    batch = []
+    size = 0
+    apart = False
+    least = 8 * width  # What a row takes as numbers, however short its text.
     for number, line in lines:
         if not line or line.isspace():
             apart = True
@@ -148,7 +151,9 @@ def _batches(lines: Iterable[tuple[int, str]], width: int, comments: list[str]) 
             continue
         apart = False
         batch.append((number, line))
-        if (size := size + max(len(line), 8 * width)) >= BLOCK_SIZE:
+        length = len(line)
+        size += length if length > least else least
+        if size >= BLOCK_SIZE:
             yield batch
             batch, size = [], 0
     if batch:

@@ -1,12 +1,13 @@
 """What a table's columns are: genes or samples, ids, or annotation."""
 
 import re
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
 from oncometric.cohort import find_column
 from oncometric.errors import InputError, listing
+from oncometric.gene_matching import human_share
 from oncometric.readers.hints import Hints
 from oncometric.readers.layout import Layout
 from oncometric.readers.source import Source
@@ -24,13 +25,15 @@ def annotation(source: Source, layout: Layout, names: list[str], hints: Hints, g
     """Mark the columns that describe the rows: those of text, and those of numbers that are named so."""
     wordy = layout.wordy
     if not genes_in_rows:
-        return wordy | _clinical(names, wordy, hints)
+        marked = wordy | _clinical(names, wordy, hints)
+        rest = list(compress(names[1:], ~marked[1:]))
+        mostly_facts = hints.options.orientation == "auto" and np.sum(marked[1:]) > max(1, len(rest))
+        if mostly_facts and not hints.gene_share(rest) and human_share([*map(str.upper, rest)]) <= 0.5:
+            raise _is_a_sheet(source, names)
+        return marked
     known = np.array([is_gene_annotation(name) for name in names])
     if hints.describes_samples(names[0]) and np.sum((wordy & ~known)[1:]) >= max(2, len(names) / 4):
-        raise InputError(
-            f"{source} looks like a sample sheet, with the columns {listing(names)}. "
-            "Give the expression matrix here, and the sheet after --samples."
-        )
+        raise _is_a_sheet(source, names)
     if samples := [names[at] for at in np.flatnonzero(wordy[1:]) + 1 if is_sample_id(names[at])]:
         raise InputError(
             f"{source} has a column '{samples[0]}', so its rows are no genes. Give a table with "
@@ -44,6 +47,13 @@ def annotation(source: Source, layout: Layout, names: list[str], hints: Hints, g
     for at in np.flatnonzero(marked[1:]) + 1:
         marked[at] = not hints.is_sample(names[at])
     return marked
+
+
+def _is_a_sheet(source: Source, names: list[str]) -> InputError:
+    return InputError(
+        f"{source} looks like a sample sheet, with the columns {listing(names)}. "
+        "Give the expression matrix here, and the sheet after --samples."
+    )
 
 
 def _clinical(names: list[str], wordy: Mask, hints: Hints) -> Mask:

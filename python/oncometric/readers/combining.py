@@ -15,7 +15,7 @@ from oncometric.readers.account import Account, counted
 from oncometric.readers.hints import Hints
 from oncometric.readers.part import Part, as_text, text_table
 from oncometric.readers.sample_ids import from_files
-from oncometric.readers.vocabulary import CLASS_COLUMNS, CONTROL_CLASSES, bare, is_summary
+from oncometric.readers.vocabulary import CLASS_COLUMNS, CONTROL_CLASSES, bare, summaries_among
 from oncometric.schema.cohort import Origin
 from oncometric.stats.arrays import Mask
 
@@ -26,8 +26,8 @@ def keep_genes(part: Part, kept: Mask) -> Part:
 
 def drop_summaries(part: Part, account: Account) -> Part:
     """Drop totals and counts of unassigned reads, and any row that has neither a sample id nor a value."""
-    genes = np.array([is_summary(name) for name in part.var.index.tolist()], dtype=bool)
-    samples = np.array([is_summary(name) for name in part.obs.index.tolist()], dtype=bool)
+    genes = summaries_among(part.var.index.tolist())
+    samples = summaries_among(part.obs.index.tolist())
     if dropped := [*part.var.index[genes], *part.obs.index[samples]]:
         account.notes.append(f"Dropped as summaries: {listing(dropped)}.")
     for row in np.flatnonzero(part.obs.index == ""):

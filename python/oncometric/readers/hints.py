@@ -60,6 +60,8 @@ class Hints:
         named = (self.options.label, self.options.patient, self.options.batch)
         if name.casefold() in (role.casefold() for role in named if role):
             return True
+        if name.isalnum() and name[-1].isdigit():  # As most genes' symbols are.
+            return False
         return is_sample_id(name) or is_patient_id(name) or is_sample_property(name)
 
 

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import pandas as pd
 
-from oncometric.cohort import ROLES, find_column
+from oncometric.cohort import ROLES, find_column, is_patient_id
 from oncometric.errors import InputError, listing
 from oncometric.options import ReadOptions
 from oncometric.readers.account import Account, counted
@@ -30,13 +30,14 @@ def describe_samples(
     stored = roles.name_columns(part.obs, stored=True)
     listings: list[Listing] = []
     spellings: dict[str, str] = {}
-    for at, worksheets in enumerate(sheets):
+    # A sheet of patients comes last, since another may say which patient each sample is from.
+    for at, worksheets in sorted(enumerate(sheets), key=lambda sheet: _lists_patients(sheet[1][0])):
         with account.carrying_on():
             if worksheets[0].by_position:
                 samples = _samples_by_position(worksheets[0], part.obs.index, file_sizes, at, len(sheets), account)
                 listings.append((worksheets[0].name, roles.name_columns(worksheets[0].table).set_axis(samples)))
                 continue
-            obs = _open_to(part.obs, worksheets, sheets)
+            obs = _open_to(_with_patients(part.obs, listings), worksheets, sheets)
             key = max((find_key(obs, sheet) for sheet in worksheets), key=lambda found: found.merit)
             table = roles.name_columns(key.sheet.table)
             pairs = rows_of(key, obs.index.tolist(), account)
@@ -61,6 +62,15 @@ def describe_samples(
     else:
         account.warnings += twins
     return roles.finish(obs)
+
+
+def _lists_patients(sheet: Sheet) -> bool:
+    return is_patient_id(sheet.id_column)
+
+
+def _with_patients(obs: pd.DataFrame, listings: list[Listing]) -> pd.DataFrame:
+    patients = {sample: cell for _, rows in listings if "patient" in rows for sample, cell in rows["patient"].items()}
+    return obs.assign(patient=[patients.get(sample, "") for sample in obs.index]) if patients else obs
 
 
 def _open_to(obs: pd.DataFrame, worksheets: list[Sheet], sheets: list[list[Sheet]]) -> pd.DataFrame:
@@ -151,9 +161,9 @@ def _disagreement(role: str, disputed: dict[str, dict[str, str]]) -> str:
 def _report_unlabelled(
     obs: pd.DataFrame, listings: list[Listing], labelled: dict[str, str] | None, account: Account
 ) -> None:
-    bare = obs.index[obs["label"] == ""] if "label" in obs else obs.index
+    unlabelled = obs.index[obs["label"] == ""] if "label" in obs else obs.index
     listed = {sample for _, rows in listings for sample in rows.index}
-    absent = [sample for sample in bare if sample not in listed]
+    absent = [sample for sample in unlabelled if sample not in listed]
     if normals := list(filter(is_normal, absent)):
         account.warnings.append(
             f"A patient's row describes the tumour, so {counted(len(normals), 'sample')} of normal tissue took no "
@@ -162,7 +172,7 @@ def _report_unlabelled(
     if others := [sample for sample in absent if not is_normal(sample)]:
         account.warnings.append(f"The sheet has no row for {counted(len(others), 'sample')}: {listing(others)}.")
     for sheet, rows in listings if labelled else []:
-        if "label" not in rows and rows.index.isin(bare.difference(list(labelled or ()))).all():
+        if "label" not in rows and rows.index.isin(unlabelled.difference(list(labelled or ()))).all():
             account.problems.append(
                 f"{sheet} lacks the column of classes that another sheet has, so its samples would be left out. "
                 f"It has {listing(rows.columns, 10)}. Give the column one name in all sheets."

@@ -61,6 +61,11 @@ def _key_columns(part: Part, columns: dict[str, pd.Series], hints: Hints) -> tup
     own, *others = columns
     if named := next(filter(names_samples, others), None):
         return own, named
+    if not columns[own].is_unique:
+        if listed := [name for name in others if hints.sample_share(columns[name].unique().tolist()) > 0.5]:
+            return own, listed[0]
+        if names_samples(own) and not others:
+            raise InputError(f"{part.path} has many rows for each '{own}', but no column of genes. Add one.")
     repeating = [name for name in list(columns)[:FIRST_COLUMNS] if not columns[name].is_unique]
     if own not in repeating and not columns[own].str.isdecimal().all():
         return None

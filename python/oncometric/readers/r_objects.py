@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from oncometric.cohort import find_column
 from oncometric.errors import InputError, listing
@@ -19,7 +21,8 @@ from oncometric.readers.hints import Hints
 from oncometric.readers.measures import measure_in
 from oncometric.readers.orientation import stored_with_genes_in_rows
 from oncometric.readers.part import Part, as_text, by_gene_column, text_table
-from oncometric.readers.source import Source, from_rows, opening_bytes, unpacked_bytes
+from oncometric.readers.source import Source, from_lines, opening_bytes, unpacked_bytes
+from oncometric.readers.workbook import one_line
 
 if TYPE_CHECKING:
     from oncometric.readers.r_values import Value
@@ -196,8 +199,14 @@ def _beside(ids: pd.Index, about: pd.DataFrame | None, path: Path) -> pd.DataFra
 
 
 def _as_source(table: pd.DataFrame, path: Path) -> Source:
-    """A data frame as `write.csv` would have it."""
-    named = not isinstance(table.index, pd.RangeIndex)
-    text = as_text(table)
-    rows = text.itertuples(index=named, name=None)
-    return from_rows(path, "R data frame", [[""] * named + list(table.columns), *rows])
+    """A data frame as `write.table` would have it."""
+    columns = [("", table.index)] * (not isinstance(table.index, pd.RangeIndex)) + list(table.items())
+    texts = [
+        pa.array(cells.to_numpy(), from_pandas=True).cast(pa.large_string())
+        if cells.dtype.kind == "f"
+        else pa.array(map(one_line, cells), pa.large_string())
+        for _, cells in columns
+    ]
+    tab = pa.scalar("\t", pa.large_string())
+    rows = pc.binary_join_element_wise(*texts, tab, null_handling="replace").to_pylist() if texts else []
+    return from_lines(path, "R data frame", iter(["\t".join(one_line(name) for name, _ in columns), *rows]))

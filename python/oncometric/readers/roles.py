@@ -25,10 +25,14 @@ class Roles:
     """Finds the roles in each table that describes the samples, as each may name them in its own way."""
 
     def __init__(self, options: ReadOptions, account: Account) -> None:
-        asked = {"label": options.label, "patient": options.patient, "batch": options.batch}
+        asked = {
+            "label": None if options.label == "label" else options.label,
+            "patient": options.patient,
+            "batch": options.batch,
+        }
         self.account = account
         self.off = {role for role in ("patient", "batch") if (asked[role] or "").casefold() == NONE}
-        self.named = {role: name for role, name in asked.items() if name and name != "label" and role not in self.off}
+        self.named = {role: name for role, name in asked.items() if name and role not in self.off}
         self.found: dict[str, list[str]] = defaultdict(list)
         self.columns_seen: list[str] = []
         self.stored_has_label = False

@@ -78,8 +78,7 @@ def open_sources(path: Path) -> Iterator[list[Source]]:
         yield _not_empty([Source(path, f"{SEPARATORS[separator]}-separated text", _take_head(rows), rows)], path)
 
 
-def from_rows(path: Path, form: str, rows: Iterable[Iterable[str]]) -> Source:
-    lines = ("\t".join(map(one_line, row)) for row in rows)
+def from_lines(path: Path, form: str, lines: Iterator[str]) -> Source:
     return _not_empty([Source(path, form, _take_head(lines), lines)], path)[0]
 
 
@@ -97,8 +96,8 @@ def _text_lines(file: io.BufferedReader, path: Path) -> Iterator[str]:
         if "\0" in chunk:
             line = count + chunk.count("\n", 0, chunk.index("\0")) + 1
             raise InputError(
-                f"{path} holds binary data (a NUL on line {line}). Give a table as UTF-8 text or .xlsx, an "
-                "R object, or an uncompressed .h5ad file. Unpack an archive first."
+                f"{path} holds binary data (a NUL on line {line}). Give a table as UTF-8 text or .xlsx. "
+                "Unpack an archive, or a compressed .h5ad file, first."
             )
         *lines, last = chunk.split("\n")
         if lines:
@@ -139,7 +138,9 @@ def _unpacking(file: io.BufferedReader, path: Path) -> Iterator[BinaryIO]:
 def _text_chunks(file: io.BufferedReader, path: Path) -> Iterator[str]:
     with _unpacking(file, path) as unpacked:
         stream = io.BufferedReader(unpacked, OPENING)  # type: ignore[type-var]
-        possible = [match.encoding for match in from_bytes(stream.peek(), cp_isolation=ENCODINGS, threshold=inf)]
+        # Only whether an encoding can read the text counts here, so the library need not weigh how it looks.
+        matches = from_bytes(stream.peek(), steps=1, chunk_size=16, threshold=inf, cp_isolation=ENCODINGS)
+        possible = [match.encoding for match in matches]
         with io.TextIOWrapper(stream, min(possible, key=ENCODINGS.index, default="latin_1")) as text:
             while chunk := text.read(2**18):
                 yield chunk.removeprefix("\N{BYTE ORDER MARK}")

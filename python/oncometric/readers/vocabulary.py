@@ -4,7 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+
 from oncometric.cohort import bare, is_patient_id
+from oncometric.stats.arrays import Mask
 
 ERROR_CELLS = frozenset(
     {"#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#DIV/0!", "#SPILL!", "#CALC!", "#ERROR!"}
@@ -90,8 +93,8 @@ def is_unanswered(cell: str) -> bool:
     return cell in NO_TEXT or _NO_ANSWER.fullmatch(cell) is not None
 
 
-def is_summary(name: str) -> bool:
-    return name.lower() in _SUMMARIES
+def summaries_among(names: Iterable[str]) -> Mask:
+    return np.fromiter(map(_SUMMARIES.__contains__, map(str.lower, names)), dtype=bool)
 
 
 def is_gene_id(name: str) -> bool:

@@ -82,6 +82,14 @@ def test_any_id_column_of_the_matrix_may_be_the_key(base, load):
     assert "".join(load(data, samples=by_patient).obs["label"]) == "AAAAAABBBBBB"
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_sheet_of_patients_joins_through_a_sheet_of_samples(base, load, step):
+    of_samples = pd.DataFrame({"PATIENT_ID": [*"ppqqrrssttuu"], "SAMPLE_ID": base.samples})
+    of_patients = pd.DataFrame({"PATIENT_ID": [*"utsrqp"], "SUBTYPE": [*"BBBAAA"]})
+    cohort = load(base.table, samples=[of_samples, of_patients][::step], label="subtype")
+    assert "".join(cohort.obs["label"]) == "AAAAAABBBBBB"
+
+
 @pytest.mark.parametrize("name", ["Donor", "subject", "case_id", "Participant ID", "_PATIENT", "individual"])
 def test_the_patient_column_has_many_names(base, load, said, name):
     sheet = base.sheet.assign(**{name: [*"ppqqrrssttuu"]})

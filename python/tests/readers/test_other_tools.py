@@ -159,6 +159,7 @@ def test_a_long_table_keeps_its_labels_and_takes_its_counts(load):
 
 def test_a_long_table_in_doubt_stops(refusal):
     assert "'gene' and 'sample'" in refusal(text("a b value", "x u 1", "x v 2", "y u 3", "y v 4"))
+    assert "no column of genes" in refusal(text("sample TPM", "A 1", "A 2", "B 3", "B 4"))
     rows = [f"{gene} {group} 1 2" for gene in SYMBOLS for group in "uv"]
     assert "again for each 'arm'" in refusal(text("gene arm first second", *rows))
 

@@ -149,6 +149,7 @@ def test_role_columns(base, load):
     assert list(obs["patient"][:4]) == ["S1", "S2", "p", "p"]
     assert list(obs["batch"][:2]) == ["1", "2"]
     assert set(load(base.table, samples=sheet, batch="SITE").obs["batch"]) == {"x"}
+    assert list(load(base.table, samples=sheet, batch="label").obs["batch"]) == list(sheet["label"])
     assert "label" not in load(base.table, samples=sheet.assign(label="NA")).obs
     with pytest.raises(InputError, match="'sample'"):
         column(load(base.table, samples=sheet).obs, "absent")
@@ -189,6 +190,7 @@ def test_one_workbook_may_hold_notes_the_matrix_and_the_sheet(base, load, refusa
 def test_a_sheet_in_the_matrixs_place_is_named(base, refusal):
     assert "--samples" in refusal(base.sheet)
     assert "sample sheet" in refusal(base.sheet.assign(age=60, sex="F"))
+    assert "sample sheet" in refusal(base.sheet.assign(age=60, sex="F", hb=1.5))
 
 
 def test_a_sheet_without_a_header_or_with_stray_commas_stops(base, refusal):
