@@ -11,7 +11,7 @@ from scipy.linalg import cholesky, get_blas_funcs, get_lapack_funcs, solve_trian
 from oncometric.learners.metric import Metric
 from oncometric.stats.arrays import Floats, Ints, class_means, class_weights, eigenpairs, squared_norms
 
-ENOUGH_TESTED = 1000  # More samples would hardly move the choice of a ridge.
+ENOUGH_TESTED = 500  # More samples would hardly move the choice of a ridge.
 FEWEST_TESTED = 10  # Of each class, so that a rare one keeps its say.
 SINGLE_FROM_GENES = 2000  # Here single precision halves a wait that matters, and errs far less than the least ridge.
 LEAST_BEYOND = 1e-10  # Of the centres' squared lengths. Less is what rounding leaves of a subtraction.

@@ -62,8 +62,9 @@ def _task(training: TrainingSet, queries: Floats, recipe: Recipe) -> Task:
 
 
 def _logistic(task: Task, settings: Sequence[Setting]) -> Iterator[Guess]:
-    gram = task.profiles @ task.profiles.T / task.unit
-    products = task.queries @ task.profiles.T / task.unit
+    unit = task.unit
+    gram = task.profiles @ task.profiles.T / unit
+    products = task.queries @ task.profiles.T / unit
     for coefficients, intercepts in logistic_path(gram, task.y, [setting["C"] for setting in settings]):
         scores = products @ coefficients + intercepts
         yield scores.argmax(axis=1), softmax(scores)

@@ -17,6 +17,7 @@ LOCAL_MEAN_SIZE = 10
 K_RANGE = range(1, 12)
 COORDINATES = 30  # About as many components as scanpy's neighbour graphs are usually built on.
 ENOUGH_FOR_AXES = 256
+QUICK_TO_SORT = 24  # So few columns are sorted whole in less time than they are partitioned.
 
 
 def vote_of(rule: str, k: int) -> Vote:
@@ -74,8 +75,7 @@ class Reference(declared.Reference):
 
     def voting_distances(self, queries: Floats) -> Floats:
         """Squared distances (queries, n), infinite for all but the nearest sample of each voter."""
-        products = queries.astype(self._points.dtype, copy=False) @ self._points.T
-        distances = np.subtract(self._squared_lengths, 2 * products)
+        distances = np.multiply(queries, -2, dtype=self._points.dtype) @ self._points.T + self._squared_lengths
         distances += squared_norms(queries)[:, None]
         return nearest_of_each(np.maximum(distances, 0, out=distances), self.voters)
 
@@ -88,20 +88,39 @@ class Reference(declared.Reference):
         to_means = np.empty((len(ks), len(distances), len(self.centre_noise)))
         for label in range(len(self.centre_noise)):
             voters = self.nearest_voters(distances, label, max(ks))
-            used, places = np.unique(voters, return_inverse=True)
-            ranks = np.full((len(voters), len(used)), np.inf)
-            np.put_along_axis(ranks, places.reshape(voters.shape), np.arange(voters.shape[1]), axis=1)
+            members, within = self._distances_within(label, voters)
             sizes = np.minimum(ks, voters.shape[1])
-            shares = (ranks < sizes[:, None, None]) / sizes[:, None, None]  # (ks, queries, used)
-            variances = np.vecdot(shares @ squared_distances(self._points[used]), shares) / 2
-            summed = np.take_along_axis(distances, voters, axis=1).cumsum(axis=1)
-            to_means[..., label] = (summed[:, sizes - 1] / sizes).T - variances
+            rows = np.arange(len(voters))[:, None]
+            ranks = np.full((len(voters), len(members)), np.inf)
+            ranks[rows, np.searchsorted(members, voters)] = np.arange(voters.shape[1])
+            chosen = (ranks < sizes[:, None, None]).astype(within.dtype)  # (ks, queries, members)
+            variances = np.vecdot(chosen @ within, chosen) / (2 * sizes[:, None] ** 2)
+            to_means[..., label] = (distances[rows, voters].cumsum(axis=1)[:, sizes - 1] / sizes).T - variances
         return (self._discounts - to_means) / self.separation
 
     def nearest_voters(self, distances: Floats, label: int, k: int) -> Ints:
         """The k nearest voters (queries, k) of a class, nearest first; or all of them, if it has fewer."""
-        members = np.flatnonzero(self.y == label)
+        members = self._members[label]
         return members[nearest(distances.take(members, axis=1), min(k, self.voters_by_class[label]))]
+
+    def _distances_within(self, label: int, voters: Ints) -> tuple[Ints, Floats]:
+        """Some members of a class, which include these voters, and the squared distances among them."""
+        members = self._members[label]
+        if voters.size < len(members):
+            members = np.unique(voters)
+            return members, squared_distances(self._points[members])
+        if label not in self._whole_classes:
+            self._whole_classes[label] = squared_distances(self._points[members])
+        return members, self._whole_classes[label]
+
+    @cached_property
+    def _whole_classes(self) -> dict[int, Floats]:
+        """Filled only when a block of queries needs it, since for one sample it would cost more than all else."""
+        return {}
+
+    @cached_property
+    def _members(self) -> list[Ints]:
+        return [np.flatnonzero(self.y == label) for label in range(len(self.centre_noise))]
 
     @cached_property
     def _points(self) -> Floats:
@@ -158,8 +177,11 @@ def defer_to(winners: Ints, evidence: Floats) -> Floats:
 
 def nearest(distances: Floats, count: int) -> Ints:
     """The columns (queries, count) of each row's smallest distances, nearest first."""
+    if distances.shape[1] <= QUICK_TO_SORT:
+        return distances.argsort(axis=1, kind="stable")[:, :count]
+    rows = np.arange(len(distances))[:, None]
     some = np.sort(np.argpartition(distances, count - 1, axis=1)[:, :count], axis=1)
-    return np.take_along_axis(some, np.take_along_axis(distances, some, axis=1).argsort(kind="stable"), axis=1)
+    return some[rows, distances[rows, some].argsort(kind="stable")]
 
 
 def nearest_of_each(distances: Floats, groups: Ints) -> Floats:
@@ -168,7 +190,8 @@ def nearest_of_each(distances: Floats, groups: Ints) -> Floats:
     if sizes.max() == 1:
         return distances
     kept = np.where(sizes[groups] == 1, distances, np.inf)
-    rows, order = np.arange(len(distances))[:, None], np.argsort(groups, kind="stable")
+    rows = np.arange(len(distances))[:, None]
+    order = np.argsort(groups, kind="stable")
     for size in np.unique(sizes[sizes > 1]):
         members = order[sizes[groups[order]] == size].reshape(-1, size)
         best = members[np.arange(len(members)), distances[:, members].argmin(axis=2)]

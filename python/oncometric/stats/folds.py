@@ -1,11 +1,11 @@
 """Which samples belong together, and how they are held out."""
 
 from collections.abc import Iterator
-from hashlib import sha1
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from xxhash import xxh3_128_digest
 
 from oncometric.stats.arrays import Floats, Ints
 
@@ -19,7 +19,7 @@ def codes(values: ArrayLike) -> Ints:
 
 def copy_codes(X: Floats) -> Ints:
     """One code per row, equal for identical rows."""
-    return codes(np.array([sha1(row.tobytes(), usedforsecurity=False).digest() for row in X], dtype=object))
+    return codes(np.array([xxh3_128_digest(row.tobytes()) for row in X], dtype=object))
 
 
 def independent_units(X: Floats, patients: ArrayLike | None = None) -> Ints:
