@@ -37,7 +37,7 @@ oncometric adapt @OPTIONS@ @KEY@ --output adapted.h5ad
             <param name="model" value="model.h5ad" ftype="h5ad"/>
             <param name="expression" value="new1.counts" ftype="tabular"/>
             <assert_stderr>
-                <has_text text="local samples"/>
+                <has_text text="patients or more, and there are 1"/>
             </assert_stderr>
         </test>
     </tests>

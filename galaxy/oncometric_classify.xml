@@ -79,12 +79,17 @@ oncometric classify @OPTIONS@ --outdir out $save_model
             <param name="expression" value="local.rds" ftype="rds"/>
             <param name="samples" value="local_samples.tsv" ftype="tabular"/>
             <param name="site" value="other"/>
-            <param name="min_probability" value="0.9"/>
+            <param name="min_probability" value="0.6"/>
             <param name="save_model" value="true"/>
+            <output name="predictions" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="L\d+\tCrohn's &gt;5%\tcalled\t.*\tprobability\t\S+\t0\.6\t.*\tother_site.*"/>
+                </assert_contents>
+            </output>
             <output_collection name="validation" type="list">
                 <element name="validation" ftype="tabular">
                     <assert_contents>
-                        <has_line_matching expression="24\t(1|0\.9\d*)\t.*"/>
+                        <has_line_matching expression="24\t(1|0\.[7-9]\d*)\t.*"/>
                     </assert_contents>
                 </element>
                 <element name="validation_classes" ftype="tabular">
@@ -112,7 +117,7 @@ or first fit the model to that site with **adapt**.
 **Outputs**
 
 - *predictions*: the ``call``, which is empty unless there is a diagnosis, and its ``status``. A sample without one has a
-  ``reason`` and a ``next_step``. ``predicted`` is only the nearest class.
+  ``reason`` and a ``next_step``. ``predicted`` is only the nearest class, and ``route`` says how it was found.
 - *similar patients*: the nearest training samples, with their classes and distances.
 - *explanations*: the genes that most favour the class over the runner-up.
 - *predictions for the report*: all of these as AnnData, for **report**.

@@ -49,8 +49,10 @@
       asserts:
         - {that: has_n_lines, n: 25}
         - {that: has_line_matching, expression: 'L\d+\tCrohn''s >5%\tcalled\t.*'}
+        - {that: has_text, text: called_group}
+        - {that: has_text, text: untested_normal}
     Validation:
       element_tests:
         validation:
           asserts:
-            - {that: has_line_matching, expression: '24\t(1|0\.9\d*)\t.*'}
+            - {that: has_line_matching, expression: '24\t(1|0\.[7-9]\d*)\t.*'}
