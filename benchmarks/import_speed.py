@@ -56,7 +56,9 @@ def peak_bytes() -> int:
 def measure(tool: str, path: Path, samples_in_rows: bool) -> tuple[float, float, int]:
     """Seconds, processor seconds and bytes."""
     path.with_suffix(".h5ad").unlink(missing_ok=True)
-    memory, wall, processor = peak_bytes(), time.perf_counter(), time.process_time()
+    memory = peak_bytes()
+    wall = time.perf_counter()
+    processor = time.process_time()
     TOOLS[tool](path, samples_in_rows)
     return time.perf_counter() - wall, time.process_time() - processor, peak_bytes() - memory
 

@@ -25,7 +25,8 @@ PUBLISHED = {  # Error in percent, and non-zero weights.
 
 
 def report(runs: Runs, repeats: int) -> str:
-    errors, weights = {}, {}
+    errors = {}
+    weights = {}
     for name, published in PUBLISHED.items():
         for method, (error, count) in zip(METHODS, published, strict=True):
             folds = runs.kept(f"mdm-paper/{name}.{method}.{repeats}", partial(_folds, runs, name, method, repeats))
@@ -36,8 +37,11 @@ def report(runs: Runs, repeats: int) -> str:
 
 
 def _folds(runs: Runs, name: str, method: str, repeats: int) -> pd.DataFrame:
-    cohort, rows = runs.cohort(name), []
-    X, y, learner = cohort.X, codes(cohort.obs["label"]), learner_for(method, cohort.n_obs)
+    cohort = runs.cohort(name)
+    X = cohort.X
+    y = codes(cohort.obs["label"])
+    learner = learner_for(method, cohort.n_obs)
+    rows = []
     units = independent_units(X)
     for repeat in range(repeats):
         for training, held_out in splits(stratified_folds(y, units, 5, repeat), y):
@@ -46,7 +50,7 @@ def _folds(runs: Runs, name: str, method: str, repeats: int) -> pd.DataFrame:
             )
             (learned,) = learner.path(profiles, y[training], repeat, learner.grid)
             reference = Reference.build(learned, profiles, y[training], units[training])
-            points = learned.metric.transform(preprocessing.prepare(X[held_out]).profiles)
-            (predicted,) = reference.winners(points, reference.voting_distances(points), "majority", [3])
+            points = learned.metric.embed(preprocessing.prepare(X[held_out]).profiles)
+            (predicted,) = reference.winners(reference.voting_distances(points), "majority", [3])
             rows.append((100 * np.mean(predicted != y[held_out]), np.count_nonzero(learned.metric.weights)))
     return pd.DataFrame(rows, columns=["error", "weights"])

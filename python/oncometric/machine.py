@@ -7,6 +7,7 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -14,6 +15,7 @@ CONTROL_GROUPS = Path("/sys/fs/cgroup")
 MEMBERSHIPS = Path("/proc/self/cgroup")
 
 
+@cache
 def usable_memory() -> float:
     """Bytes: the machine's memory or its limit, whichever is less. Infinite where neither can be read."""
     limits: list[float] = [math.inf]
@@ -24,6 +26,7 @@ def usable_memory() -> float:
     return min(limits)
 
 
+@cache
 def usable_cpus() -> int:
     """The processors that this process may run on, or as many as its quota of their time can keep busy."""
     limits = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]

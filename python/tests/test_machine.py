@@ -15,13 +15,20 @@ def groups(tmp_path, monkeypatch):
         for name, text in {"memberships": memberships, **files}.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text + "\n")
+        forget()
+
+    def forget():
+        machine.usable_memory.cache_clear()
+        machine.usable_cpus.cache_clear()
 
     monkeypatch.setattr(machine, "CONTROL_GROUPS", tmp_path)
     monkeypatch.setattr(machine, "MEMBERSHIPS", tmp_path / "memberships")
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
     for name in machine.THREAD_VARIABLES:
         monkeypatch.delenv(name, raising=False)
-    return limit
+    forget()
+    yield limit
+    forget()
 
 
 @pytest.fixture

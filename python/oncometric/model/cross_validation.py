@@ -103,7 +103,7 @@ def _outcome(
 ) -> Outcome:
     """`classes` gives each of the space's classes its place in the whole cohort's."""
     fit = Fit(perf_counter() - start, space.vote.k, int(np.count_nonzero(space.metric.weights)), space.converged)
-    by_k = classes[space.reference.winners(scores.points, scores.distances, space.vote.rule, K_RANGE)]
+    by_k = classes[space.reference.winners(scores.distances, space.vote.rule, K_RANGE)]
     predicted = classes[scores.evidence.argmax(axis=1)]
     return Outcome(predicted, _in_all_classes(class_scores, classes, testing), (by_k == testing.y).T * 1.0, fit)
 

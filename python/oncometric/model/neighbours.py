@@ -148,7 +148,7 @@ class Reference(declared.Reference):
     def voters_by_class(self) -> Ints:
         return units_per_class(self.y, self.units)
 
-    def winners(self, queries: Floats, distances: Floats, rule: str, ks: Sequence[int]) -> Ints:
+    def winners(self, distances: Floats, rule: str, ks: Sequence[int]) -> Ints:
         """The class (len(ks), queries) that the rule picks for each k.
 
         A tied vote goes to the class with the nearest voter, never to a class's name or place.

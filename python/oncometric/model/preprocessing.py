@@ -111,6 +111,8 @@ class Preprocessing(declared.Preprocessing):
         far = (self._misfit(values) > rules.far * self.gene_spread) & (units == "auto")
         if not scale.takes_log:
             far[far] = np.fmin.reduce(X[far], axis=1) >= 0  # They are never negative, as log ratios are.
+        elif not scale.total:
+            far &= ~linear  # Only counts could be mended, and this model cannot tell them.
         for row in np.flatnonzero(other_side | far):
             others = other_units.other_readings(X[[row]], scale, self.kept, self.sample_spread)
             readings = np.vstack([values[row], *(self._at_training_site(reading.values) for reading in others)])

@@ -80,15 +80,14 @@ class Space(declared.Space):
         nearness = reference.evidence(distances, [self.vote.mean_size])[0]
         evidence = nearness
         if self.vote.rule != "local-mean":
-            (winners,) = reference.winners(points, distances, self.vote.rule, [self.vote.k])
+            (winners,) = reference.winners(distances, self.vote.rule, [self.vote.k])
             evidence = defer_to(winners, nearness)
         return Scores(prepared, points, distances, nearness, evidence)
 
     def winners(self, X: Floats, votes: Sequence[Vote]) -> Ints:
         """The class (votes, n) that each of some votes of one rule would pick for unprocessed samples."""
-        points = self.metric.embed(self.preprocessing.prepare(X).profiles)
-        distances = self.reference.voting_distances(points)
-        return self.reference.winners(points, distances, votes[0].rule, [vote.k for vote in votes])
+        distances = self.reference.voting_distances(self.metric.embed(self.preprocessing.prepare(X).profiles))
+        return self.reference.winners(distances, votes[0].rule, [vote.k for vote in votes])
 
     @cached_property
     def importance(self) -> Floats:

@@ -20,6 +20,7 @@ from oncometric.stats.threads import side_by_side
 
 # Further folds would cost a fit each, and hardly move the calibration.
 ENOUGH_HELD_OUT = 1000
+COPIES_IN_A_FIT = 2  # Of the values, at the peak of an inner fit.
 
 
 class Fold(NamedTuple):
@@ -47,7 +48,8 @@ def tune(training: TrainingSet, recipe: Recipe) -> Tuned:
     best_setting = best_vote = 0
     if len(settings) > 1 or len(votes) > 1:
         truth = np.concatenate([training.y[path[0].held_out] for path in paths])
-        winners = np.concatenate([[_winners(fold, training.X, votes) for fold in path] for path in paths], axis=-1)
+        by_fold = [[fold.space.winners(training.X[fold.held_out], votes) for fold in path] for path in paths]
+        winners = np.concatenate(by_fold, axis=-1)
         quality = macro_f1(truth, winners, len(training.classes))
         best_setting = middlemost_best(quality.max(axis=1))
         best_vote = middlemost_best(quality[best_setting])
@@ -82,7 +84,7 @@ def _inner_fits(training: TrainingSet, recipe: Recipe, settings: Sequence[float]
         fitted, held_out = split
         return [Fold(space, fitted, held_out) for space in Space.path(training.take(fitted), recipe, settings, vote)]
 
-    return side_by_side(fit, inner_splits(training, recipe))
+    return side_by_side(fit, inner_splits(training, recipe), COPIES_IN_A_FIT * training.X.nbytes)
 
 
 def inner_splits(training: TrainingSet, recipe: Recipe) -> list[tuple[Ints, Ints]]:
@@ -104,9 +106,3 @@ def _with_every_class(training: TrainingSet, folds: Ints) -> list[tuple[Ints, In
             chosen.append((fitted, held_out))
             n_held_out += len(held_out)
     return chosen
-
-
-def _winners(fold: Fold, X: Floats, votes: list[Vote]) -> Ints:
-    """The class (votes, held out) that each vote picks."""
-    scores = fold.space.score(X[fold.held_out])
-    return fold.space.reference.winners(scores.points, scores.distances, votes[0].rule, [vote.k for vote in votes])

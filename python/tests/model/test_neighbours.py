@@ -16,7 +16,7 @@ def reference_of(points, y, units=None):
 
 def winners(reference, queries, rule, k):
     queries = np.array(queries, dtype=float)
-    return reference.winners(queries, reference.voting_distances(queries), rule, [k])[0].tolist()
+    return reference.winners(reference.voting_distances(queries), rule, [k])[0].tolist()
 
 
 @given(st.integers(0, 999), st.sampled_from([1, 3, 7]), st.sampled_from(["majority", "distance"]))
