@@ -40,7 +40,7 @@ class OutOfMemory(click.ClickException):
 
 
 class Items(click.ParamType):
-    """A list, typed with commas between its items."""
+    """A list, typed with commas between its items. One that holds a comma goes in double quotes."""
 
     name = "a,b"
 

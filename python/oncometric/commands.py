@@ -105,14 +105,14 @@ def _merge(given: Given) -> None:
 def _compare(given: Given) -> None:
     paths = given["results"]
     calls = [folders.calls_in(path) for path in paths]
-    if any(table is None for table in calls):
+    if all(table is None for table in calls):
         from oncometric.steps.compare_methods import compare_methods  # scipy.stats takes long to load
 
         _write(given, folders.of_comparison(compare_methods(store.read_results(paths, Evaluation))))
-    elif len(calls) == 2:
+    elif len(calls) == 2 and all(table is not None for table in calls):
         _write(given, folders.of_comparison(compare_calls(*calls)))
     else:
-        raise InputError(f"Give two sets of calls, the earlier one first, not {len(calls)}.")
+        raise InputError("Give two sets of calls, the earlier one first, or else only evaluations.")
 
 
 def _report(given: Given) -> None:

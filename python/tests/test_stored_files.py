@@ -31,7 +31,7 @@ def test_models_predict_the_same_classes_and_can_be_saved_upgraded(stored, metho
     then, now = (table(folder / "predictions.tsv") for folder in (stored / method, tmp_path / "old"))
     assert now["predicted"].tolist() == then["predicted"].tolist()
 
-    run("classify", upgraded, stored / "query.tsv", "--outdir", tmp_path / "new")
+    assert "may differ" not in run("classify", upgraded, stored / "query.tsv", "--outdir", tmp_path / "new")
     assert_same(tmp_path / "new/predictions.tsv", tmp_path / "old/predictions.tsv")
     run("compare", stored / method, tmp_path / "new", "--outdir", tmp_path)
 

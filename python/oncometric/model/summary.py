@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from oncometric.methods import METRIC_METHODS, TITLES
+from oncometric.methods import TITLES
 from oncometric.model import score_tables
 from oncometric.model.neighbours import K_RANGE
 from oncometric.model.verdicts import verdicts
@@ -125,7 +125,7 @@ def _metrics(coded: pd.DataFrame, class_scores: np.ndarray, fits: pd.DataFrame) 
             **repeats.std().drop("accuracy").add_suffix("_sd"),
             "nonzero_weights": own_fits["nonzero_weights"].mean(),
         }
-        if method in METRIC_METHODS:
+        if (folded["status"] != "").any():  # A baseline makes no calls.
             row |= {
                 "calibration_error": score_tables.calibration_error(folded),
                 "coverage": folded["covered"].mean(),

@@ -1,5 +1,6 @@
 """How an option is declared and checked."""
 
+import csv
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -42,9 +43,10 @@ class Spec(NamedTuple):
         return None
 
     def items(self, given: Any) -> list[Any]:
-        """The items of a list, which may come as one item, or typed with commas between them."""
+        """The items of a list, which may come as one item, or typed with commas between them, and quoted if need be."""
         if isinstance(given, str) and self.kind is not Path:
-            items: list[Any] = [item.strip() for item in given.split(",") if item.strip()]
+            items: list[Any] = [item.strip() for row in csv.reader([given], skipinitialspace=True) for item in row]
+            items = list(filter(None, items))
         else:
             items = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         with suppress(ValueError):  # `fault` names what is no number.

@@ -9,7 +9,7 @@ import pandas as pd
 
 from oncometric.errors import InputError
 from oncometric.learners.base import learner_for
-from oncometric.methods import METRIC_METHODS, TITLES
+from oncometric.methods import DEFAULT_METHOD, METRIC_METHODS, TITLES
 from oncometric.model.cross_validation import Outcome, run_split
 from oncometric.model.summary import NO_TABLE, joined, stacked, summarise
 from oncometric.options import EvaluateOptions
@@ -19,7 +19,7 @@ from oncometric.schema.notices import announce
 from oncometric.schema.notices.evaluation import ListedGenes
 from oncometric.schema.recipe import Recipe
 from oncometric.stats.threads import side_by_side
-from oncometric.steps.labelled import Labelled, labelled
+from oncometric.steps.labelled import Labelled, labelled, require_genes_for_panel
 from oncometric.steps.left_out_classes import unseen_table
 from oncometric.steps.left_out_studies import study_table
 from oncometric.steps.outer_folds import OuterFolds, Split
@@ -35,9 +35,10 @@ COPIES_IN_A_FOLD = 4  # Of the values, at the peak of its work.
 def evaluate(cohort: Cohort, recipe: Recipe, options: EvaluateOptions) -> Evaluation:
     """Cross-validate the methods that `options` names. Each follows the recipe, whatever its `method`."""
     samples = labelled(cohort, recipe)
+    require_genes_for_panel(max(options.panel, default=0), samples.genes)
     recipes = _recipes(recipe, options, len(samples.training))
     outer = OuterFolds(samples, recipe, options)
-    trials = joined(_run_all(samples, outer.splits(), recipes))
+    trials = joined(_run_all(samples, outer.splits(), recipes, options))
     # What is measured once goes with the first repeat, and with the methods that were asked for.
     asked = [each for each in recipes if each.method in options.methods and each.method in METRIC_METHODS]
     once = [each for each in asked if not each.panel and options.only_repeat <= 1]
@@ -55,6 +56,7 @@ def evaluate(cohort: Cohort, recipe: Recipe, options: EvaluateOptions) -> Evalua
         fold_column=options.fold_column or "",
         sizes=outer.sizes(),
         notices=[
+            *(notice for notice in cohort.notices if notice.lasting),
             *samples.notices,
             *design_notices(samples.training, samples.sheet),
             *outer.notices(),
@@ -74,16 +76,13 @@ def _recipes(recipe: Recipe, options: EvaluateOptions, n_samples: int) -> list[R
     for name in metrics:
         learner_for(name, n_samples)  # Refuse a size before the others have spent their time.
     whole = [replace(recipe, method=name) for name in methods]
-    cut = [
-        replace(recipe, method=name, panel=size)
-        for name in metrics
-        if name in options.methods
-        for size in options.panel
-    ]
-    return whole + cut
+    asked = [name for name in metrics if name in options.methods]
+    if options.panel and not asked:
+        raise InputError(f"--panel needs a learned metric among --methods, such as {DEFAULT_METHOD}.")
+    return whole + [replace(recipe, method=name, panel=size) for name in asked for size in options.panel]
 
 
-def _run_all(samples: Labelled, splits: list[Split], recipes: list[Recipe]) -> list[Trials]:
+def _run_all(samples: Labelled, splits: list[Split], recipes: list[Recipe], options: EvaluateOptions) -> list[Trials]:
     last_news = -np.inf
 
     def run(place: int) -> Trials:
@@ -91,16 +90,16 @@ def _run_all(samples: Labelled, splits: list[Split], recipes: list[Recipe]) -> l
         if monotonic() - last_news > SECONDS_BETWEEN_NEWS:
             last_news = monotonic()
             log.info("Evaluating fold %s of %s", place + 1, len(splits))
-        return _run(samples, splits[place], recipes)
+        return _run(samples, splits[place], recipes, set(options.baselines) - set(options.methods))
 
     return side_by_side(run, range(len(splits)), bytes_each=COPIES_IN_A_FOLD * samples.training.X.nbytes)
 
 
-def _run(samples: Labelled, split: Split, recipes: list[Recipe]) -> Trials:
+def _run(samples: Labelled, split: Split, recipes: list[Recipe], baselines: set[str]) -> Trials:
     if split.repeat == BY_BATCH:
         recipes = [recipe for recipe in recipes if not recipe.panel]
     training = without_sites(samples, recipes[0], split.fitted).training
-    outcomes = list(zip(recipes, run_split(training, split.fitted, split.held_out, recipes), strict=True))
+    outcomes = list(zip(recipes, run_split(training, split.fitted, split.held_out, recipes, baselines), strict=True))
     whole = [(recipe, outcome) for recipe, outcome in outcomes if not recipe.panel]
     panels = [(recipe, outcome) for recipe, outcome in outcomes if recipe.panel]
     by_name = np.argsort(samples.training.classes)
@@ -132,5 +131,6 @@ def _rows(samples: Labelled, split: Split, recipe: Recipe, outcome: Outcome) -> 
         "probability": outcome.probability,
         "status": outcome.status,
         "covered": outcome.covered,
+        "call": outcome.call,
     }
     return pd.DataFrame(_where(split, recipe) | columns)

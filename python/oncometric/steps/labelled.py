@@ -34,6 +34,7 @@ def labelled(cohort: Cohort, recipe: Recipe) -> Labelled:
     """Leave out the samples that nothing can be learned from, and refuse a cohort that has too little left."""
     require_labels(cohort)
     X, genes, notices = _listed_genes(cohort, recipe.genes) if recipe.genes else (*gene_matrix(cohort), [])
+    require_genes_for_panel(recipe.panel, genes)
     unlabelled = cohort.labels == ""
     flat = ~varies(X) & (len(genes) > A_HANDFUL) & ~unlabelled
     notices += [
@@ -64,6 +65,11 @@ def require_labels(cohort: Cohort) -> None:
         )
 
 
+def require_genes_for_panel(size: int, genes: pd.Index) -> None:
+    if size > len(genes):
+        raise InputError(f"--panel asks for {size} genes, and the cohort has {len(genes)}. Ask for fewer.")
+
+
 def require_one_scale(X: Floats, samples: pd.Index, recipe: Recipe) -> None:
     if (
         recipe.scale == "auto"
@@ -90,7 +96,10 @@ def _listed_genes(cohort: Cohort, listed: tuple[str, ...]) -> tuple[Floats, pd.I
     try:
         X, genes = gene_matrix(cohort, sorted(set(canonical(listed))))
     except InputError as error:
-        raise InputError(f"--genes does not suit the cohort. {error}") from error
+        raise InputError(
+            f"The cohort has hardly any of the genes in --genes. The list has {listing(listed, 3)}, and the cohort "
+            f"{listing(cohort.genes.index, 3)}. Check the file, the species and the kind of id."
+        ) from error
     absent = np.isnan(X).all(axis=0)
     notices: list[Notice] = [AbsentGenes(tuple(genes[absent]), len(genes))] if absent.any() else []
     return X.compress(~absent, axis=1), genes[~absent], notices

@@ -46,7 +46,7 @@ def pseudonymize(cohort: Cohort, keep: Sequence[str], *, joins_a_model: bool = F
             sheet[name] = samples if name.lower().startswith("sample") else patients
 
     # The readers' notices quote the files, so they go too.
-    notices = announce([Pseudonymized(len(sheet), cohort.sheet.shape[1] - sheet.shape[1])])
+    notices = announce([Pseudonymized(cohort.sheet.shape[1] - sheet.shape[1])])
     renamed = Cohort(values[order], sheet, cohort.genes, replace(cohort.origin, pseudonymized=True), notices)
     return renamed, pd.DataFrame(dict(zip(KEY_COLUMNS, (samples, ids, patients, patient_ids), strict=True)))
 

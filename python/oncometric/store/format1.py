@@ -190,8 +190,9 @@ def _severity_scores(data: AnnData, old: Tree) -> SeverityScores:
 
 
 def _evaluation(data: AnnData, old: Tree) -> Evaluation:
+    held_out = data.obs.assign(call=data.obs["predicted"].where(data.obs["status"] == Status.CALLED, ""))
     return summarise(
-        Trials(data.obs, data.X, data.obsm["right_by_k"], old["fits"], NO_TABLE, NO_TABLE, NO_TABLE),
+        Trials(held_out, data.X, data.obsm["right_by_k"], old["fits"], NO_TABLE, NO_TABLE, NO_TABLE),
         options=_recipe(old),
         notices=_notices({"notes": old["notes"], "warnings": old["design_warnings"]}),
         cohort_id=FORMAT_1_COHORT + old["cohort_id"],

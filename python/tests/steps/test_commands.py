@@ -176,3 +176,9 @@ def test_help_loads_no_numerics_and_classify_no_scikit_learn():
     for module, heavy in (("cli", "numpy"), ("commands", "sklearn")):
         check = f"import sys, oncometric.{module}; sys.exit('{heavy}' in sys.modules)"
         assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_a_list_takes_an_item_with_a_comma_in_quotes(tmp_path):
+    inputs = write(tmp_path, BASE, BASE_LABELS, **{"Age, years": 50, "sex": "F"})
+    run("train", *inputs, "--keep", '"Age, years", sex', "--output", tmp_path / "m.h5ad")
+    assert ad.read_h5ad(tmp_path / "m.h5ad").obs.columns.tolist() == ["label", "Age, years", "sex"]

@@ -22,12 +22,11 @@ class FileWarning(Notice, code="file_warning", level="warning", private=True):
 
 
 class Pseudonymized(Notice, code="pseudonymized", level="note"):
-    samples: int
     dropped_columns: int
 
     def __str__(self) -> str:
         return (
-            f"The ids of {self.samples:,} samples and their patients were replaced with pseudonyms. "
+            "The ids of the samples and their patients were replaced with pseudonyms. "
             f"Columns of the sheet left out, since --keep does not name them: {self.dropped_columns}."
         )
 
