@@ -13,8 +13,11 @@ from pathlib import Path
 import all_cohorts
 import kitml_paper
 import mdm_paper
+import mixtures
 import panels
 import trust
+import unknown_classes
+import weak_cohorts
 from runs import Runs
 
 from oncometric.methods import DEFAULT_METHOD, TITLES
@@ -26,7 +29,20 @@ parser.add_argument("--repeats", type=int, default=5, help="of the cross-validat
 parser.add_argument("--repeats-of", nargs="+", default=[], metavar="METHOD=N", help="another number for some methods")
 parser.add_argument("--mdm-repeats", type=int, default=10, help="for the MDM paper's table")
 parser.add_argument(
-    "--only", nargs="+", choices=["kitml-paper", "mdm-paper", "all-cohorts", "votes", "panels", "hubs", "trust"]
+    "--only",
+    nargs="+",
+    choices=[
+        "kitml-paper",
+        "mdm-paper",
+        "all-cohorts",
+        "votes",
+        "panels",
+        "hubs",
+        "trust",
+        "unknown-classes",
+        "mixtures",
+        "weak-cohorts",
+    ],
 )
 given = parser.parse_args()
 
@@ -42,6 +58,9 @@ SECTIONS = {
     "panels": lambda: panels.panels(runs, given.repeats),
     "hubs": lambda: panels.hubs(runs),
     "trust": lambda: trust.report(runs, repeats[DEFAULT_METHOD]),
+    "unknown-classes": lambda: unknown_classes.report(runs),
+    "mixtures": lambda: mixtures.report(runs),
+    "weak-cohorts": lambda: weak_cohorts.report(runs),
 }
 for name in given.only or SECTIONS:
     text = SECTIONS[name]()

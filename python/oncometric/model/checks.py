@@ -13,7 +13,7 @@ from oncometric.model.preprocessing import Prepared
 from oncometric.model.space import Scores, Space
 from oncometric.schema.checks import CHECKS
 from oncometric.schema.statuses import Status
-from oncometric.stats.arrays import Floats, Ints, Mask, squared_distances, squared_norms
+from oncometric.stats.arrays import Floats, Ints, Mask, squared_norms
 from oncometric.stats.robust import robust_deviation
 
 Measures = Mapping[str, Floats]
@@ -124,15 +124,6 @@ def place(space: Space, scores: Scores) -> Place:
         shift=np.sqrt(squared_norms(residuals) / residuals.shape[1]),
         off_axis=np.sqrt(squared_norms(offsets) / reference.scatter),
     )
-
-
-def clearness(space: Space, points: Floats, best: Ints) -> Floats:
-    """How far each point is from its nearest rival class: 0 halfway to it, and 1 at its own class's centre."""
-    centres = space.reference.centres
-    distances = squared_distances(points, centres)
-    leads = distances - distances[np.arange(len(best)), best, None]
-    leads /= np.maximum(squared_distances(centres)[best], 1e-300)
-    return leads.min(axis=1, where=np.arange(len(centres)) != best[:, None], initial=1)
 
 
 def usual_bound(values: Floats, level: float = 0.975) -> float:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,27 +12,18 @@ from oncometric.model.calls import Calls
 from oncometric.model.class_profiles import describe_classes
 from oncometric.model.held_out import MAPPED_NEIGHBOURS, HeldOut, fit_limits
 from oncometric.model.hierarchy import Hierarchy
-from oncometric.model.mixtures import Mixtures, Parts
+from oncometric.model.mixtures import Mixtures
 from oncometric.model.replicates import Replicates
 from oncometric.model.space import Scores, Space
 from oncometric.model.training_set import TrainingSet
 from oncometric.model.tuning import Fold, tune
 from oncometric.model.typicality import Typicality, measure_signs
+from oncometric.model.unmixing import unmix
 from oncometric.options import ClassifyOptions
 from oncometric.schema import classifier as declared
 from oncometric.schema.recipe import Recipe
-from oncometric.stats.arrays import Floats, Mask, squared_distances
-from oncometric.stats.rows import put_rows, take_rows
-
-
-class _Reading(NamedTuple):
-    """What is measured of profiles that are taken to be of one class. All but the residuals are (n,)."""
-
-    atypicality: Floats
-    likeness: Floats
-    shift: Floats
-    off_axis: Floats
-    residuals: Floats
+from oncometric.stats.arrays import Floats, Mask
+from oncometric.stats.rows import take_rows
 
 
 @dataclass(frozen=True)
@@ -100,6 +91,7 @@ class Classifier(declared.Classifier):
             "mixture_fit": limits.mixture_fit,
             "mixture": 1.0,
             "tumour_share": limits.tumour_share,
+            "tumour_unclear": 0.0,
             "tumour_type": limits.tumour_type,
             "self_match": 0.0,
             "same_patient": 0.0,
@@ -120,46 +112,32 @@ class Classifier(declared.Classifier):
 
     def judge(self, X: Floats, scores: Scores, options: ClassifyOptions, same_patient: Mask | bool = False) -> Calls:
         """Like `call`, for samples that are already scored."""
-        profiles = scores.prepared.profiles
-        to_training = squared_distances(self.replicates.points(profiles), self._replicate_points)
-        reruns = self.replicates.among(to_training, self.space.reference.y)
-        parts = self.mixtures.parts(self.class_profiles, profiles, scores.evidence.argmax(axis=1))
-        mixed = parts.are_mixed
-        purified = self._purified(scores, parts, mixed)
-        reading = self._read(purified, options)
-        in_normal = mixed & self.mixtures.normal[parts.other] & ~self.mixtures.normal[parts.main]
-        tumour_shows = in_normal & self._tumour_shows(scores, purified)
-        scores = put_rows(scores, tumour_shows, take_rows(purified, tumour_shows))
-
+        reference = self.space.reference
+        unmixed = unmix(self.space, self.class_profiles, self.mixtures, scores)
+        place = checks.place(self.space, unmixed.as_pure)
+        originals = self.replicates.originals(scores.prepared.profiles, self._replicate_points, reference.y)
+        scores = unmixed.scores
         best = scores.evidence.argmax(axis=1)
-        # The metric names a tumour better than the search for mixtures does.
-        parts = parts._replace(main=np.where(tumour_shows, best, parts.main))
+
         # A rerun takes its probabilities from the fit that left its original out.
-        original = to_training.argmin(axis=1)
-        is_rerun = reruns.any(axis=1)
-        confirmed = is_rerun & self.confirmed[original] & (self.space.reference.y[original] == best)
-        probabilities = self.calibration.probabilities(
-            np.where(confirmed[:, None], self.held_out[original], scores.evidence)
-        )
-        clearness = checks.clearness(self.space, scores.points, best)
+        is_rerun = originals >= 0
+        confirmed = is_rerun & self.confirmed[originals] & (reference.y[originals] == best)
+        evidence = np.where(confirmed[:, None], self.held_out[originals], scores.evidence)
+        probabilities = self.calibration.probabilities(evidence)
+
+        likeness, atypicality = self._typicality(unmixed.as_pure, place, options.min_probability)
         values = X.take(self.space.preprocessing.kept, axis=1)
         measures = {
-            **checks.quality(values, scores.prepared, self.space.reference, self.space.metric, best),
-            "shift": reading.shift,
-            "off_axis": reading.off_axis,
-            "likeness": reading.likeness,
-            "atypicality": reading.atypicality,
-            "unknown": reading.atypicality,
-            "mixture_fit": np.where(mixed, reading.atypicality, -np.inf),
-            "mixture": np.where(in_normal, 0, parts.gain),
-            "tumour_share": np.where(in_normal, parts.share, 1),
-            "tumour_type": np.select([tumour_shows, in_normal], [clearness, 0], 1),
+            **checks.quality(values, scores.prepared, reference, self.space.metric, best),
+            **unmixed.measures(atypicality),
+            "shift": place.shift,
+            "off_axis": place.off_axis,
+            "likeness": likeness,
             "self_match": (is_rerun & ~confirmed) * 1.0,
             "same_patient": np.zeros(len(X)) + same_patient,
             "guessing": np.full(len(X), self.guessing),
             "confounding": self.confounded[best] * 1.0,
-            "class_size": self.space.reference.voters_by_class[best] * 1.0,
-            "typicality": np.where(mixed, -np.inf, reading.atypicality),
+            "class_size": reference.voters_by_class[best] * 1.0,
             "tumour_signs": self.mixtures.leanings(scores.nearness, best).max(axis=1),
             "probability": probabilities.max(axis=1),
         }
@@ -172,9 +150,9 @@ class Classifier(declared.Classifier):
             candidates=self.calibration.candidates(probabilities),
             trusted=checks.trusted(measures, limits),
             claims=claims,
-            parts=parts,
-            originals=np.where(is_rerun, original, -1),
-            residuals=reading.residuals,
+            parts=unmixed.parts,
+            originals=originals,
+            residuals=place.residuals,
             measures=measures,
             verdicts=verdicts,
         )
@@ -183,30 +161,9 @@ class Classifier(declared.Classifier):
     def _replicate_points(self) -> Floats:
         return self.replicates.points(self.space.reference.profiles)
 
-    def _purified(self, scores: Scores, parts: Parts, mixed: Mask) -> Scores:
-        """The scores, with those of each mixture's main part in its place."""
-        if not mixed.any():
-            return scores
-        prepared = take_rows(scores.prepared, mixed)
-        profiles = self.mixtures.purify(self.class_profiles, prepared.profiles, take_rows(parts, mixed))
-        return put_rows(scores, mixed, self.space.score_prepared(prepared._replace(profiles=profiles)))
-
-    def _read(self, scores: Scores, options: ClassifyOptions) -> _Reading:
+    def _typicality(self, scores: Scores, place: checks.Place, least: float) -> tuple[Floats, Floats]:
+        """Each sample's likeness to its best class, and how untypical it is of what it would be called."""
         best = scores.evidence.argmax(axis=1)
-        claims, _ = self.hierarchy.claims(
-            self.calibration.probabilities(scores.evidence), best, options.min_probability
-        )
-        place = checks.place(self.space, scores)
+        claims, _ = self.hierarchy.claims(self.calibration.probabilities(scores.evidence), best, least)
         signs = measure_signs(self.space, self.class_profiles, self.hierarchy, scores, place.off_axis)
-        likeness = signs.likeness[np.arange(len(best)), best]
-        return _Reading(
-            self.typicality.atypicality(signs, claims), likeness, place.shift, place.off_axis, place.residuals
-        )
-
-    def _tumour_shows(self, scores: Scores, purified: Scores) -> Mask:
-        """Purifying makes anything look like a tumour, so the sample as it came must lean towards that one too."""
-        normal = self.mixtures.normal
-        best = scores.evidence.argmax(axis=1)
-        tumour = purified.evidence.argmax(axis=1)
-        leanings = self.mixtures.leanings(scores.nearness, best)[np.arange(len(best)), tumour]
-        return ~normal[tumour] & (~normal[best] | (leanings > self.limits.tumour_present))
+        return signs.likeness[np.arange(len(best)), best], self.typicality.atypicality(signs, claims)

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from oncometric.model import checks, support, typicality
+from oncometric.model import checks, support
 from oncometric.model.class_profiles import describe_classes
 from oncometric.model.explanation import similar_patients
 from oncometric.model.hierarchy import Hierarchy
@@ -19,10 +19,16 @@ from oncometric.stats.rows import join_rows
 MAPPED_NEIGHBOURS = 10  # The report lays its map out by this many.
 SHIFT_ROOM = 1.25  # Milder shifts are left to the test of typicality.
 FEWEST_PATIENTS = 2  # A class of one cannot be both learned and tested.
-LEAST_TUMOUR_SHARE = 0.15
-LEAST_CLEARNESS = 0.6
-TUMOUR_SIGNS = 1.5
-TUMOUR_PRESENT = 4.0
+# Under 15% could be contamination, and is never a diagnosis of cancer. The rest allows for the estimate's error.
+LEAST_TUMOUR_SHARE = 0.18
+# In standard deviations, for the tumour that it leans to most. About a tenth of normal samples lean farther.
+TUMOUR_SIGNS = 1.8
+# Limits on atypicality. Of ordinary samples, about 1 in 9 is beyond the first, and 1 in 100 beyond the second.
+UNTYPICAL = 0.62
+UNKNOWN = 4.0
+# The same for the main part of a mixture, with its penalties.
+UNTYPICAL_PART = 13.3
+UNKNOWN_PART = 20.0
 
 
 class HeldOut(NamedTuple):
@@ -84,15 +90,14 @@ def fit_limits(held_out: HeldOut, values: Floats) -> Limits:
     return Limits(
         detected=checks.detected_limit(values),
         shift=SHIFT_ROOM * checks.usual_bound(held_out.shift),
-        unknown=typicality.UNKNOWN,
-        mixture_fit=typicality.UNTYPICAL_PART,
+        unknown=UNKNOWN,
+        mixture_fit=UNKNOWN_PART,
         tumour_share=LEAST_TUMOUR_SHARE,
-        tumour_type=LEAST_CLEARNESS,
+        tumour_type=UNTYPICAL_PART,
         guessing=support.GUESSING_LEVEL,
         class_size=float(FEWEST_PATIENTS),
-        typicality=typicality.UNTYPICAL,
+        typicality=UNTYPICAL,
         tumour_signs=TUMOUR_SIGNS,
-        tumour_present=TUMOUR_PRESENT,
         neighbour=checks.usual_bound(held_out.neighbour) if tested else 0.0,
         usual_shift=float(np.median(held_out.shift)) if tested else np.inf,
     )

@@ -14,35 +14,34 @@ from oncometric.model.calibration import conformal_quantile
 from oncometric.model.class_profiles import PRIOR_SAMPLES
 from oncometric.schema import classifier as declared
 from oncometric.schema.classifier import ClassProfiles, Markers
-from oncometric.stats.arrays import Floats, Ints, Mask, squared_distances
+from oncometric.stats.arrays import Floats, Ints, Mask, row_blocks, squared_distances
 from oncometric.stats.robust import robust_deviation
 
-MARKERS = 1000  # More genes named the parts no better.
-SHARE_LOGITS = np.linspace(-4, 4, 11)  # From 2% to 98%.
-ANCHORS = 3
-PURE_LEVEL = 0.97  # The share of held-out samples that must pass for pure.
+MARKERS = 500  # More genes named the parts no better.
+SHARE_LOGITS = np.linspace(-4, 4, 9)  # From 2% to 98%.
+PURE_LEVEL = 0.95  # The share of held-out samples that must pass for pure.
 # Where few genes carry the weight, fitting a share gains up to this many genes' worth by chance alone.
 CHANCE_GAIN = 6
-BACKGROUND_NOISE = 0.25
-LEAST_SPREAD = 0.03
+# A larger value pulls a purified part towards its class, and lets an unseen tumour pass for a known one.
+BACKGROUND_NOISE = 0.06
+LEAST_LEANING = 4.0  # Pure normal tissue hardly ever leans so far.
+# In a mixture, an unseen tumour shows mostly by lying between the known ones, and a small part hardly shows at all.
+DRIFT_PENALTY = 20.0
+DILUTION_PENALTY = 5.0
+LEAST_SPREAD = 0.03  # Of a lead. A difference of a few percent never matters, however even the cohort.
+_DEEPEST = -60  # In log₂, under a gene's highest class. Single precision holds that much.
 
 
 class Pairs(NamedTuple):
-    """How well each class, and each mixture that holds one of a sample's nearest classes, fits it.
+    """How well each sample is fitted by one class, and by each pair of classes in the order of `np.triu_indices`.
 
-    anchors : (n, anchors), the nearest classes, nearest first
-    pure : (n,), the squared distance to the nearest
-    distances, shares : (n, anchors, classes), of each pair's best mixture, and the anchor's share in it
+    gain : (n,), by what part the squared distance to the nearest class exceeds that to the nearest mixture
+    distances, shares : (n, pairs), to each pair's best mixture, and the first class's share in it
     """
 
-    anchors: Ints
-    pure: Floats
+    gain: Floats
     distances: Floats
     shares: Floats
-
-    @property
-    def gain(self) -> Floats:
-        return _gain(self.pure, self.distances.min(axis=(1, 2)))
 
 
 class Parts(NamedTuple):
@@ -65,7 +64,7 @@ class Parts(NamedTuple):
 def choose_markers(classes: ClassProfiles) -> Markers:
     contrast = classes.means.var(axis=0) / classes.pooled_variances
     genes = np.sort(np.argsort(-contrast, kind="stable")[:MARKERS])
-    return Markers(genes, np.sqrt(contrast[genes]) / classes.pooled_variances[genes], SHARE_LOGITS, ANCHORS)
+    return Markers(genes, np.sqrt(contrast[genes]) / classes.pooled_variances[genes], SHARE_LOGITS)
 
 
 def mix(first: Floats, second: Floats, share: Floats) -> Floats:
@@ -76,23 +75,33 @@ def mix(first: Floats, second: Floats, share: Floats) -> Floats:
 
 def fit_pairs(markers: Markers, classes: ClassProfiles, profiles: Floats) -> Pairs:
     """Search the mixtures for preprocessed samples (n, kept genes)."""
+    highest = classes.means[:, markers.genes].max(axis=0)
+    means = np.maximum(classes.means[:, markers.genes] - highest, _DEEPEST).astype(np.float32)
+    root_weights = np.sqrt(markers.weights, dtype=np.float32)
+    middle = means.mean(axis=0)
 
-    def weighted(values: Floats) -> Floats:
-        return (values - values.mean(axis=-1, keepdims=True)) * np.sqrt(markers.weights)
+    def placed(values: Floats) -> Floats:
+        """In place. A sample's overall level says nothing, so it is taken out."""
+        values -= middle
+        values -= values.mean(axis=1, keepdims=True)
+        values *= root_weights
+        return values
 
-    means = classes.means[:, markers.genes]
-    points = weighted(profiles[:, markers.genes] * classes.log_units[markers.genes])
-    to_classes = squared_distances(points, weighted(means))
-    anchors = np.argsort(to_classes, axis=1, kind="stable")[:, : markers.anchors]
-    distances = np.empty((*anchors.shape, len(means), len(markers.logits)))
-    for anchor in np.unique(anchors):
-        rows, places = np.nonzero(anchors == anchor)
-        mixtures = weighted(mix(means[anchor], means[:, None], expit(markers.logits)[:, None]))
-        to_mixtures = squared_distances(points[rows], mixtures.reshape(-1, len(markers.genes)))
-        distances[rows, places] = to_mixtures.reshape(len(rows), len(means), -1)
-    least, logits = _parabolic_minimum(distances, markers.logits)
-    least[anchors[..., None] == np.arange(len(means))] = np.inf
-    return Pairs(anchors, to_classes.min(axis=1), least, expit(logits))
+    points = placed((profiles[:, markers.genes] * classes.log_units[markers.genes] - highest).astype(np.float32))
+    linear = np.exp2(means)
+    shares = expit(np.column_stack([markers.logits, -markers.logits])).astype(np.float32)
+    pairs = np.column_stack(np.triu_indices(len(means), 1))
+    distances = np.empty((len(points), len(pairs)))
+    logits = np.empty(distances.shape)
+    for some in row_blocks(len(pairs), len(shares) * len(highest)):
+        mixtures = placed(np.log2(shares @ linear[pairs[some]]).reshape(-1, len(highest)))
+        to_mixtures = squared_distances(points, mixtures).reshape(len(points), -1, len(shares))
+        distances[:, some], logits[:, some] = _parabolic_minimum(to_mixtures, markers.logits)
+    pure = squared_distances(points, placed(means)).min(axis=1)
+    mixed = distances.min(axis=1)
+    # An unusually clean sample must not turn a trifle into a large gain.
+    least_noise = (classes.variances[:, markers.genes] @ markers.weights).min() / 2
+    return Pairs((pure - mixed) / np.maximum(mixed, least_noise + 1e-30), distances, expit(logits))
 
 
 @dataclass(frozen=True)
@@ -101,7 +110,7 @@ class Mixtures(declared.Mixtures):
 
     @classmethod
     def fit(cls, classes: ClassProfiles, normal: Mask, gain: Floats, nearness: Floats, y: Ints) -> Self:
-        """Set the limits from held-out samples that were predicted rightly. `nearness` is (n, classes)."""
+        """Set the limits from held-out samples that were predicted rightly."""
         markers = choose_markers(classes)
         noise = markers.weights * classes.pooled_variances[markers.genes]
         by_chance = CHANCE_GAIN * (noise @ noise) / max(noise.sum() ** 2, 1e-300)
@@ -113,49 +122,56 @@ class Mixtures(declared.Mixtures):
                 limit = _shrunk(conformal_quantile(own, PURE_LEVEL), len(own), overall) if len(own) else overall
                 gain_limits[label] = max(limit, by_chance)
         usual_leads, lead_spreads = _usual_leads(nearness, y, normal)
-        return cls(markers, normal, gain_limits, usual_leads, lead_spreads, BACKGROUND_NOISE)
+        return cls(
+            markers,
+            normal,
+            gain_limits,
+            usual_leads,
+            lead_spreads,
+            BACKGROUND_NOISE,
+            LEAST_LEANING,
+            DRIFT_PENALTY,
+            DILUTION_PENALTY,
+        )
 
     def parts(self, classes: ClassProfiles, profiles: Floats, best: Ints) -> Parts:
         """`best` is each sample's best class by the metric."""
         pairs = fit_pairs(self.markers, classes, profiles)
         limits = self.gain_limits[best]
+        firsts, seconds = np.triu_indices(len(self.normal), 1)
         # A tumour in normal tissue is the likely reading, so any other must fit clearly better.
-        likely = self.normal[pairs.anchors][..., None] != self.normal
-        handicap = np.where(likely, 1, 1 + np.minimum(limits, 1)[:, None, None])
-        chosen = (pairs.distances * handicap).reshape(len(best), -1).argmin(axis=1)
-        rows = np.arange(len(best))
-        place, partner = np.unravel_index(chosen, pairs.distances.shape[1:])
-        anchor = pairs.anchors[rows, place]
-        share = pairs.shares[rows, place, partner]
-        anchor_is_main = np.where(likely[rows, place, partner], self.normal[partner], share >= 0.5)
+        likely = self.normal[firsts] != self.normal[seconds]
+        chosen = (pairs.distances * np.where(likely, 1, 1 + np.minimum(limits, 1)[:, None])).argmin(axis=1)
+        first = firsts[chosen]
+        second = seconds[chosen]
+        share = pairs.shares[np.arange(len(best)), chosen]
+        first_is_main = np.where(likely[chosen], self.normal[second], share >= 0.5)
         return Parts(
-            main=np.where(anchor_is_main, anchor, partner),
-            other=np.where(anchor_is_main, partner, anchor),
-            share=np.where(anchor_is_main, share, 1 - share),
+            main=np.where(first_is_main, first, second),
+            other=np.where(first_is_main, second, first),
+            share=np.where(first_is_main, share, 1 - share),
             gain=pairs.gain / limits,
         )
 
-    def purify(self, classes: ClassProfiles, profiles: Floats, parts: Parts) -> Floats:
-        """The profiles (n, kept genes) that the main parts would have had alone.
+    def main_parts(self, classes: ClassProfiles, profiles: Floats, parts: Parts) -> tuple[Floats, Floats]:
+        """Two estimates (n, kept genes) of the profile that each main part would have had alone.
 
-        A gene that the other part drowns out says nothing, and takes the class's mean.
+        The first differs from its class just as the sample does from its fitted mixture, which shows how well that
+        fits. The second undoes the dilution of those differences, at the price of noise, which shows its class.
+        In it, a gene that the other part drowns out takes the class's mean.
         """
         share = parts.share[:, None]
         main = classes.means[parts.main]
         fitted = mix(main, classes.means[parts.other], share)
         residuals = profiles * classes.log_units - fitted
-        visible = share * np.exp2(main - fitted)
-        recovered = visible / (visible**2 + self.background_noise * (1 - visible) ** 2)
         level = residuals.mean(axis=1, keepdims=True)
-        return (main + level + recovered * (residuals - level)) / classes.log_units
+        visible = share * np.exp2(main - fitted)
+        undiluted = (residuals - level) * visible / (visible**2 + self.background_noise * (1 - visible) ** 2)
+        return (main + residuals) / classes.log_units, (main + level + undiluted) / classes.log_units
 
     def leanings(self, nearness: Floats, best: Ints) -> Floats:
         """By how many standard deviations (n, classes) a sample nearest to normal tissue leans towards each tumour."""
         return (self.usual_leads[best] - _leads(nearness, best)) / self.lead_spreads[best]
-
-
-def _gain(pure: Floats, mixed: Floats) -> Floats:
-    return (pure - mixed) / np.maximum(mixed, 1e-9 * pure + 1e-300)
 
 
 def _leads(nearness: Floats, labels: Ints) -> Floats:
@@ -181,8 +197,11 @@ def _shrunk(own: float, samples: int, overall: float) -> float:
 
 
 def _parabolic_minimum(values: Floats, grid: Floats) -> tuple[Floats, Floats]:
-    """The least of the values along their last axis, and where a parabola puts it between the grid's points."""
+    """The least value along the last axis, and where it lies, by a parabola through three of the grid's points."""
     middle = np.clip(values.argmin(axis=-1), 1, len(grid) - 2)
-    before, at, after = (np.take_along_axis(values, (middle + step)[..., None], -1)[..., 0] for step in (-1, 0, 1))
-    steps = np.clip((before - after) / np.maximum(2 * (before - 2 * at + after), 1e-12), -1, 1)
-    return values.min(axis=-1), grid[middle] + steps * (grid[1] - grid[0])
+    before, at, after = np.moveaxis(np.take_along_axis(values, middle[..., None] + [-1, 0, 1], axis=-1), -1, 0)
+    slope = (after - before) / 2
+    curvature = np.maximum(before - 2 * at + after, 1e-12)
+    steps = np.clip(-slope / curvature, -1, 1)
+    least = np.clip(at + steps * (slope + steps * curvature / 2), 0, values.min(axis=-1))
+    return least, grid[middle] + steps * (grid[1] - grid[0])

@@ -139,10 +139,13 @@ class Reference(declared.Reference):
 
     @cached_property
     def _discounts(self) -> Floats:
-        """No more than the way to the next centre, or a class of one bland sample would draw in the others."""
+        """No more than the way to the next centre, or a small and bland class would draw in the others.
+
+        A class of one gets half of that way, since its own noise is a guess, and it cannot be tested.
+        """
         between = squared_distances(self.centres)
         np.fill_diagonal(between, np.inf)
-        return np.minimum(self.centre_noise, between.min(axis=1))
+        return np.minimum(self.centre_noise, between.min(axis=1) * np.where(self.voters_by_class > 1, 1, 0.5))
 
     @cached_property
     def voters_by_class(self) -> Ints:

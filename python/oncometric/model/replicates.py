@@ -25,9 +25,9 @@ NEAR = 0.45
 GAP = 0.6
 # On g genes, an unrelated sample comes within a share t of that distance by a chance of about t^g.
 BY_CHANCE = 1e-3
-FEWEST_TO_COMPARE = 3
-ENOUGH_ROWS = 200
-BLOCK = 1024
+FEWEST_TO_COMPARE = 3  # Fewer samples of a class could all be replicates of each other.
+ENOUGH_ROWS = 200  # To find the usual distance between near patients.
+BLOCK = 1024  # Samples at a time, so that no matrix of all distances is held.
 _ROUNDING = 1e-9
 
 
@@ -39,7 +39,7 @@ class Replicates(declared.Replicates):
     def fit(cls, profiles: Floats, y: Ints) -> Self:
         """Fit on centred profiles (n, kept genes)."""
         genes = np.sort(np.argsort(-np.einsum("ij,ij->j", profiles, profiles), kind="stable")[:GENES])
-        values = profiles[:, genes]
+        values = profiles.take(genes, axis=1)
         variances = (values - class_means(values, y)[y]).var(axis=0)
         weights = 1 / np.sqrt(variances + (variances.mean() or 1) / 4)
         allowance = BY_CHANCE ** (1 / len(genes))
@@ -52,7 +52,12 @@ class Replicates(declared.Replicates):
         return cls(genes, weights, (NEAR * allowance) ** 2, GAP**2, MOST_COPIES, float(usual))
 
     def points(self, profiles: Floats) -> Floats:
-        return profiles[:, self.genes] * self.weights
+        return profiles.take(self.genes, axis=1) * self.weights
+
+    def originals(self, profiles: Floats, training_points: Floats, y: Ints) -> Ints:
+        """The training sample that each profile (n, kept genes) is a rerun of, or −1."""
+        distances = squared_distances(self.points(profiles), training_points)
+        return np.where(self.among(distances, y).any(axis=1), distances.argmin(axis=1), -1)
 
     def among(self, distances: Floats, y: Ints) -> Mask:
         """Which training samples (queries, n) each query replicates, from the squared distances of their points."""

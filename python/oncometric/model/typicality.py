@@ -16,10 +16,6 @@ from oncometric.schema.classifier import ClassProfiles
 from oncometric.stats.arrays import Floats, Ints, squared_norms
 from oncometric.stats.robust import robust_deviation
 
-UNTYPICAL = 0.5
-UNTYPICAL_PART = 2.0
-UNKNOWN = 3.5
-
 
 class Signs(NamedTuple):
     """What is measured of each sample. All but the last two are (n,), and against its best class.
@@ -41,8 +37,11 @@ class Signs(NamedTuple):
     alignment: Floats
 
 
-_WEIGHTS = Signs(deviation=0.5, above_class=1.0, above_cohort=6.0, noise=-0.7, likeness=-2.1, alignment=-4.9)  # type: ignore[arg-type]
-_MOST_NOISE = 3  # Standard deviations. Beyond that, noise excuses nothing more.
+_WEIGHTS = Signs(deviation=0.65, above_class=1.0, above_cohort=7.0, noise=-0.85, likeness=-2.2, alignment=-5.5)  # type: ignore[arg-type]
+_ALIGNMENT_PRIOR = 30  # A class's own median counts as much as that of all classes at this many samples.
+# In standard deviations. Much noise must not excuse everything, and little noise is no fault in itself.
+_LEAST_NOISE = -1.5
+_MOST_NOISE = 3
 _LEAST_SPREAD = 0.03  # Of a log distance. A difference of a few percent never matters, however even the cohort.
 _NEVER_ZERO = 1e-4  # Of a gene's variance, so that the log of no excess at all is finite.
 
@@ -53,11 +52,9 @@ def measure_signs(
     best = scores.evidence.argmax(axis=1)
     values = scores.prepared.profiles * classes.log_units
     deviations = values - classes.means[best]
-    level = deviations.mean(axis=1, keepdims=True)
-    deviations -= level
+    deviations -= deviations.mean(axis=1, keepdims=True)
     deviations *= deviations
     deviations /= classes.variances[best]
-    values -= level
 
     def excess(highest: Floats) -> Floats:
         above = values - highest
@@ -90,9 +87,11 @@ class Typicality(declared.Typicality):
         if not len(y):
             return cls(np.zeros(len(_WEIGHTS)), np.zeros(len(_WEIGHTS)), -unbounded, unbounded, np.zeros(n_claims))
         usual_alignment = np.full(n_claims, np.median(held_out.alignment[np.arange(len(y)), y]))
-        for group in range(n_classes, n_claims):
-            if (members := hierarchy.members[group, y]).any():
-                usual_alignment[group] = np.median(held_out.alignment[members, group])
+        for claim in np.flatnonzero(hierarchy.members[:, y].any(axis=1)):
+            own = held_out.alignment[hierarchy.members[claim, y], claim]
+            # A group is seen from another place than a class, so the classes' median says nothing of it.
+            prior = _ALIGNMENT_PRIOR if claim < n_classes else 0
+            usual_alignment[claim] += (np.median(own) - usual_alignment[claim]) * len(own) / (len(own) + prior)
 
         deviation_spread = np.maximum(robust_deviation(held_out.deviation), _LEAST_SPREAD)
         noise_spread = np.maximum(robust_deviation(held_out.noise), _LEAST_SPREAD)
@@ -101,8 +100,8 @@ class Typicality(declared.Typicality):
         )
         # Likeness counts as it is: where classes are sharply apart, a sample has more room in the other signs.
         usual = np.append(np.median(held_out[:4], axis=1), [0, 0])
-        bounds = np.where(np.array(Signs._fields) == "noise", _MOST_NOISE * noise_spread, np.inf)
-        return cls(np.array(weights), usual, -bounds, bounds, usual_alignment)
+        reach = np.where(np.array(Signs._fields) == "noise", noise_spread, np.inf)
+        return cls(np.array(weights), usual, _LEAST_NOISE * reach, _MOST_NOISE * reach, usual_alignment)
 
     def atypicality(self, signs: Signs, claims: Ints) -> Floats:
         """A sample with no claim lies between classes. It is like none of them, and that is not held against it."""

@@ -23,6 +23,7 @@ class Check(NamedTuple):
 
 
 _ANOTHER_DISEASE = "Review the pathology for a disease that the model does not know."
+_MORE_TUMOUR = "Test a part of the specimen with more tumour in it."
 
 # A sample takes the status of the first check that it fails.
 CHECKS = {
@@ -48,7 +49,7 @@ CHECKS = {
         has_limit=False,
     ),
     "shift": Check(
-        "Distance from the known classes, over all genes",
+        "Distance from the known classes",
         Status.OUTSIDE_REFERENCE,
         "It is far from every known class, as another disease, tissue, lab or platform would be",
         f"If it comes from another lab or platform, use --site other or adapt the model. {_ANOTHER_DISEASE}",
@@ -75,13 +76,13 @@ CHECKS = {
         is_minimum=True,
     ),
     "unknown": Check(
-        "Unlike every class",
+        "How unlike every class it is",
         Status.OUTSIDE_REFERENCE,
         "It fits no known class",
         f"{_ANOTHER_DISEASE} If it comes from another lab or platform, adapt the model.",
     ),
     "mixture_fit": Check(
-        "Unlike the mixture that fits best",
+        "How unlike the best mixture it is",
         Status.OUTSIDE_REFERENCE,
         "It seems to hold two kinds of tissue, but no mixture of known classes fits it",
         _ANOTHER_DISEASE,
@@ -103,15 +104,21 @@ CHECKS = {
         "Share of tumour",
         Status.MIXED,
         "It looks like a mixture of {parts}, with too little tumour for a diagnosis",
-        "Review the specimen, and test a part with more tumour.",
+        _MORE_TUMOUR,
         is_minimum=True,
     ),
-    "tumour_type": Check(
-        "How clearly the tumour is of one class",
+    "tumour_unclear": Check(
+        "The tumour in it shows clearly",
         Status.MIXED,
-        "It looks like a mixture of {parts}, but the tumour's class is not clear",
-        "Review the specimen, and test a part with more tumour.",
-        is_minimum=True,
+        "It looks like a mixture of {parts}, but the tumour does not show clearly",
+        _MORE_TUMOUR,
+        has_limit=False,
+    ),
+    "tumour_type": Check(
+        "How unusual its tumour is for its class",
+        Status.MIXED,
+        "It looks like a mixture of {parts}, but the tumour is not typical of that class",
+        f"{_MORE_TUMOUR} {_ANOTHER_DISEASE}",
     ),
     "self_match": Check(
         "Does not rest on its own stored label",
@@ -151,7 +158,7 @@ CHECKS = {
         hides=False,
     ),
     "typicality": Check(
-        "Untypical of its class",
+        "How unusual it is for its class",
         Status.AMBIGUOUS,
         "It is nearest to {best}, but is not typical of that class",
         "Confirm the class by another test. It may be an unusual case, a poor sample, or a disease that the "

@@ -71,13 +71,11 @@ class Markers:
 
     genes, weights : (markers,), their places among the kept genes, and what a squared difference in each counts
     logits : the shares that are tried, as evenly spaced log odds
-    anchors : a pair is tried if it holds one of this many nearest classes
     """
 
     genes: Ints
     weights: Floats
     logits: Floats
-    anchors: int
 
 
 @dataclass(frozen=True)
@@ -88,6 +86,9 @@ class Mixtures:
     gain_limits : (classes,), by how much a mixture must fit better than each
     usual_leads, lead_spreads : (classes, classes), of each normal class over each tumour, on its held-out samples
     background_noise : the variance of the other part of a mixture, over that of the part to be recovered
+    least_leaning : towards a tumour, in standard deviations, for it to be called in what is nearest to normal tissue
+    drift_penalty : added to the atypicality of a main part that lies halfway to another class
+    dilution_penalty : added to that of a main part with no share at all
     """
 
     markers: Markers
@@ -96,6 +97,9 @@ class Mixtures:
     usual_leads: Floats
     lead_spreads: Floats
     background_noise: float
+    least_leaning: float
+    drift_penalty: float
+    dilution_penalty: float
 
 
 @dataclass(frozen=True)
@@ -120,7 +124,6 @@ class Replicates:
 class Limits:
     """The thresholds of the checks, by their names. One that no held-out sample could set is infinite.
 
-    tumour_present : the `tumour_signs` that a sample nearest to normal tissue needs, to be called a tumour
     neighbour : within which a similar patient is close
     usual_shift : the median `shift` of held-out samples
     """
@@ -135,7 +138,6 @@ class Limits:
     class_size: float
     typicality: float
     tumour_signs: float
-    tumour_present: float
     neighbour: float
     usual_shift: float
 

@@ -10,7 +10,6 @@ from oncometric.model.hierarchy import NO_CLAIM
 from oncometric.model.model import Model
 from oncometric.model.sites.exported import ExportedModel
 from oncometric.options import ClassifyOptions
-from oncometric.readers.roles import patient_column
 from oncometric.schema.checks import CHECKS
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.statuses import Status
@@ -20,9 +19,17 @@ MOST_CHOICES = 5  # Of classes in one sentence.
 
 
 def known_patients(model: Model | ExportedModel, query: Cohort) -> Mask:
-    """The samples whose patient is in the training cohort, if the model keeps patient ids."""
-    kept = "patient" if "patient" in model.sheet else patient_column(model.sheet)
-    return pd.Index(query.patients).isin(model.sheet[kept] if kept else [])
+    """The samples whose patient is in the training cohort, if the model keeps a column of patient ids.
+
+    Whatever its name, that is a column in which no value is shared by two patients.
+    """
+    known = np.zeros(len(query), dtype=bool)
+    if isinstance(model, Model):
+        units = pd.Series(model.space.reference.units, index=model.sheet.index)
+        for _, ids in model.sheet.drop(columns="label").items():
+            if units.groupby(ids.mask(ids == "")).nunique().max() == 1:
+                known |= pd.Index(query.patients).isin(ids)
+    return known
 
 
 def call_table(

@@ -57,7 +57,7 @@ def test_a_third_class_a_mixture_and_zeros_are_not_called(model):
 def test_a_platform_shift_is_outside_the_reference(each_model, offset):
     result = each_model.classify(QUERY + offset)
     assert set(result.obs["status"]) == {"outside_reference"}
-    assert "shifted" in about(result)["warnings"][0]
+    assert ("not on the training scale" if np.mean(offset) == 100 else "shifted") in about(result)["warnings"][0]
 
 
 def test_centring_undoes_a_shift_and_says_so(model):
@@ -256,4 +256,4 @@ def test_a_class_of_one_bland_sample_does_not_draw_in_most_others():
     values.iloc[::2, :100] += 0.7
     values.iloc[0], labels[0] = values[1:41].mean() + values.iloc[0] / 2, 2
     predicted = MetricClassifier().fit(values[:41], labels[:41]).predict(values[41:])
-    assert np.mean(predicted == 2) < 0.5
+    assert np.mean(predicted == 2) < 0.05

@@ -62,7 +62,7 @@ class SuspectLabels(Notice, code="suspect_labels", level="warning", private=True
             for sample, label, predicted in zip(self.samples, self.labels, self.predicted, strict=True)
         ]
         more = f"; and {len(cases) - self.MOST_NAMED} more" if len(cases) > self.MOST_NAMED else ""
-        return f"Check these labels, the most suspect first: {'; '.join(cases[: self.MOST_NAMED])}{more}."
+        return f"Check these training labels, the most suspect first: {'; '.join(cases[: self.MOST_NAMED])}{more}."
 
 
 class HeldOutAccuracy(Notice, code="held_out_accuracy", level="note"):
