@@ -154,5 +154,8 @@ def assert_same_table(first, second, ignoring=()):
 def assert_same_answers(run, example):
     """The example's predictions and severity scores, by the default method."""
     run.succeeded()
-    for name in ("leukaemia/kitml-pooled/predictions.tsv", "bladder/kitml-pooled/severity_samples.tsv"):
-        assert_same_table(run.results / name, example.results / name)
+    answers = {"leukaemia": "predictions", "leukaemia-site": "predictions", "bladder": "severity_samples"}
+    for cohort, table in answers.items():
+        name = f"{cohort}/kitml-pooled/{table}.tsv"
+        # The id of a model follows every bit of its values, which other builds of the libraries round differently.
+        assert_same_table(run.results / name, example.results / name, ignoring=["model"])

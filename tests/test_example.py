@@ -17,6 +17,7 @@ from pipeline_runs import (
     read,
 )
 
+COHORTS = ["leukaemia", "leukaemia-site", "bladder"]
 COHORT = (LEUKAEMIA / "expression.tsv.gz", "--samples", LEUKAEMIA / "samples.tsv")
 
 
@@ -27,6 +28,19 @@ def test_held_back_patients_get_their_subtype(example, method):
     assert list(calls["sample"]) == list(truth["sample"])
     assert (calls["predicted"] == truth["label"]).mean() >= 0.75
     assert list(calls["predicted"] == "T-ALL") == list(truth["label"] == "T-ALL")
+
+
+def test_a_patient_between_subtypes_is_called_as_their_lineage(example):
+    calls = read(example.results / "leukaemia/kitml-pooled/predictions.tsv")
+    grouped = calls["status"] == "called_group"
+    assert set(calls.loc[grouped, "call"]) == {"B-lineage ALL"}
+    assert "T-ALL" not in set(read(LEUKAEMIA / "query_truth.tsv").loc[grouped, "label"])
+
+
+def test_the_second_sites_patients_are_called_by_an_adapted_model(example):
+    results = example.results / "leukaemia-site/kitml-pooled"
+    assert "outside_reference" not in set(read(results / "predictions.tsv")["status"])
+    assert read(results / "validation.tsv").loc[0, "accuracy"] >= 0.75
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -40,12 +54,12 @@ def test_results_are_copies_with_their_provenance(example):
     assert len(list(example.results.glob("leukaemia/report_cards/*.html"))) >= 24
     info = example.results / "pipeline_info"
     assert json.loads((info / "versions.json").read_text())["oncometric"] == __version__
-    assert [cohort["id"] for cohort in json.loads((info / "parameters.json").read_text())] == ["leukaemia", "bladder"]
+    assert [cohort["id"] for cohort in json.loads((info / "parameters.json").read_text())] == COHORTS
     assert "ONCOMETRIC_TRAIN" in (info / "timeline.html").read_text()
 
 
 def test_the_command_line_gives_the_same_calls_and_scores(example, tmp_path):
-    oncometric("train", *COHORT, "--output", tmp_path / "model.h5ad")
+    oncometric("train", *COHORT, "--hierarchy", LEUKAEMIA / "hierarchy.tsv", "--output", tmp_path / "model.h5ad")
     oncometric("classify", tmp_path / "model.h5ad", LEUKAEMIA / "query.tsv.gz", "--outdir", tmp_path)
     bladder = (BLADDER / "expression.tsv.gz", "--samples", BLADDER / "samples.tsv")
     oncometric("severity", *bladder, "--negative=normal", "--positive=invasive", "--outdir", tmp_path)
@@ -59,7 +73,10 @@ def test_python_gives_the_same_calls(example, method):
     classifier = MetricClassifier(method=method).fit(known, read(LEUKAEMIA / "samples.tsv")["label"])
     calls = read(example.results / "leukaemia" / method / "predictions.tsv")
     assert list(classifier.predict(new)) == list(calls["predicted"])
-    assert classifier.predict_proba(new).max(axis=1) == pytest.approx(calls["probability"], abs=1e-3)
+    shown = calls["probability"].notna()
+    assert shown.mean() > 0.5
+    probabilities = classifier.predict_proba(new).max(axis=1)
+    assert probabilities[shown] == pytest.approx(calls["probability"][shown], abs=1e-3)
 
 
 def test_a_small_cohort_is_evaluated_in_one_task(example):

@@ -24,7 +24,7 @@ def test_it_gets_the_same_answers_and_takes_ext_args(example, project):
     run = STRICT.run(project, pipeline="main.nf", config=config).succeeded()
     for part, method in [("modules", "mdm"), ("workflow", "kitml-pooled")]:
         expected = example.results / "leukaemia" / method / "predictions.tsv"
-        assert_same_table(run.results / part / "predictions.tsv", expected)
+        assert_same_table(run.results / part / "predictions.tsv", expected, ignoring=["model"])
 
 
 def test_it_runs_read_only_as_anyone_with_no_network_and_no_shared_files(need, example, project):
@@ -40,7 +40,7 @@ def test_it_runs_read_only_as_anyone_with_no_network_and_no_shared_files(need, e
     run = DEFAULT.run(project, pipeline="main.nf", config=config).succeeded()
     for part in ("modules", "workflow"):
         expected = example.results / "leukaemia/kitml-pooled/predictions.tsv"
-        assert_same_table(run.results / part / "predictions.tsv", expected)
+        assert_same_table(run.results / part / "predictions.tsv", expected, ignoring=["model"])
     assert "T-ALL" in (run.results / "workflow/report.html").read_text()
     for wrapper in project.glob("work/*/*/.command.run"):
         [launch] = [line for line in wrapper.read_text().splitlines() if "podman run" in line]

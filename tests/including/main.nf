@@ -7,12 +7,13 @@ include { ONCOMETRIC          } from './oncometric/workflows/oncometric'
 workflow {
     def expression = file('data/expression.tsv.gz')
     def samples = file('data/samples.tsv')
+    def hierarchy = file('data/hierarchy.tsv')
     def query = file('data/query.tsv.gz')
 
-    ONCOMETRIC_TRAIN(channel.of([[id: 'modules'], expression, samples]))
+    ONCOMETRIC_TRAIN(channel.of([[id: 'modules', tables: ['samples', 'hierarchy']], expression, [samples, hierarchy]]))
     ONCOMETRIC_CLASSIFY(ONCOMETRIC_TRAIN.out.model.map { meta, model -> [meta, model, query] })
 
-    ONCOMETRIC(channel.of([id: 'workflow', expression: expression, samples: samples, query: query, evaluate: false]))
+    ONCOMETRIC(channel.of([id: 'workflow', expression: expression, samples: samples, hierarchy: hierarchy, query: query, evaluate: false]))
 
     ONCOMETRIC_CLASSIFY.out.predictions
         .mix(ONCOMETRIC.out.predictions, ONCOMETRIC.out.report)
