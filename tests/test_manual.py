@@ -51,6 +51,13 @@ def test_the_tutorial(checkout):
     assert 0.5 < groups.loc["superficial", "anchored"] < 1
 
 
+def test_the_life_of_a_model(checkout):
+    run_page("docs/models.md", checkout)
+    assert read(checkout / "life/v1/validation_unknown_labels.tsv")["label"].tolist() == ["T-ALL"]
+    assert "T-ALL" in set(read(checkout / "life/changes/changes.tsv")["call_after"])
+    assert len(read(checkout / "life/elsewhere/predictions.tsv")) == 8
+
+
 def test_the_python_page(checkout):
     printed = subprocess.check_output(
         [sys.executable, "-c", blocks("docs/python.md", "python")], cwd=checkout, text=True
