@@ -59,8 +59,9 @@ def read_plain(source: Source, hints: Hints, account: Account) -> Part:
     described = [is_gene_annotation(name) or names_samples(name) or hints.is_role(name) for name in names]
     numeric = ~layout.wordy & ~np.array(described) & np.array([bool(name) for name in names])
     numeric[0] &= is_measure(names[0])
-    is_long = any(map(names_samples, names[1:])) or (names_samples(names[0]) and any(map(says_gene, names)))
-    is_long &= any(map(is_gene_id, names))
+    # Xena writes `sample` above its genes, so in the first column that name needs a sure one of genes beside it.
+    names_genes = says_gene if names_samples(names[0]) else is_gene_id
+    is_long = any(map(names_samples, names)) and any(map(names_genes, names))
     column = sole_column(source, names, numeric, is_long, hints)
     if column is None:
         return pivot(read_matrix(source, layout, names, hints, account), hints, account)

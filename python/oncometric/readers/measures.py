@@ -1,8 +1,7 @@
 """Which columns are measures of one sample, and which of those is its expression."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +38,8 @@ _FORMS = [
     re.compile(rf"(?P<measure>{_ANY}){_MARK}+(?P<sample>.+)", re.IGNORECASE),
 ]
 _NOT_EXPRESSION = len(_EXPRESSION)
-_SURE_OF_ONE_SAMPLE = 0  # The rank of names that no matrix gives a column.
+_ESTIMATED_COUNTS = 0  # The rank of names that no matrix gives a column.
+_COUNTS = 1
 FEW_COLUMNS = 3  # Beside more, a column `count` sums up a matrix's rows. Beside so few, it may be the only sample.
 
 
@@ -72,28 +72,36 @@ def sole_column(source: Source, names: list[str], numeric: Mask, is_long: bool, 
     """The column of expression values, if the table has one value a row: of one sample, or in long form."""
     columns = np.flatnonzero(numeric).tolist()
     measures = {at: names[at] for at in columns if is_measure(names[at]) and not hints.is_sample(names[at])}
-    ranks = {at: found.rank for at, name in measures.items() if (found := measure_in(name)) and found.is_expression}
+    offered = {at: found for at, name in measures.items() if (found := measure_in(name)) and found.is_expression}
     asked = [at for at in columns if bare(names[at]) == bare(hints.layer_of(source)) != ""]
-    if asked and (ranks or is_long):
+    if asked and (offered or is_long):
         return asked[0]
-    if not ranks or len(set(measures.values())) < len(measures):
+    if not offered or len(set(measures.values())) < len(measures):
         return columns[0] if is_long and len(columns) == 1 else None
-    best = min(ranks, key=ranks.__getitem__)
+    best = min(offered.values(), key=attrgetter("rank"))
     others = [names[at] for at in columns if at not in measures]
-    if is_long or ranks[best] == _SURE_OF_ONE_SAMPLE or len(others) < len(measures):
-        _check_layer(source, [names[at] for at in ranks], hints)
-        return best
+    if is_long or best.rank == _ESTIMATED_COUNTS or len(others) < len(measures):
+        return names.index(_chosen(source, list(offered.values()), hints))
     if len(others) <= FEW_COLUMNS and not any(map(hints.is_sample, others)):
         raise InputError(
-            f"{source} has a column '{names[best]}', as a file of one sample does, but also {listing(others)}, "
-            f"which may be samples. If it is one sample, give --layer {names[best]}. If not, delete that column."
+            f"{source} has a column '{best.name}', as a file of one sample does, but also {listing(others)}, "
+            f"which may be samples. If it is one sample, give --layer {best.name}. If not, delete that column."
         )
     return None
 
 
-def _check_layer(source: Source, offered: Sequence[str], hints: Hints) -> None:
-    if (asked := hints.layer_of(source)) and bare(asked) not in map(bare, offered):
-        raise InputError(f"{source} has no measure '{asked}'. Give --layer one of {listing(offered, 10)}.")
+def _chosen(source: Source, offered: list[Measure], hints: Hints) -> str:
+    """The best measure, or the one that `--layer` asks for. A layer that is no measure is meant for another file."""
+    asked = measure_in(hints.layer_of(source))
+    offered = sorted(offered, key=attrgetter("rank"))
+    if asked is None or asked.sample:
+        return offered[0].name
+    by_name = [one for one in offered if bare(one.name) == bare(asked.name)]
+    by_kind = [one for one in offered if max(one.rank, _COUNTS) == max(asked.rank, _COUNTS)]
+    if not (by_name or by_kind):
+        choices = listing(dict.fromkeys(one.name for one in offered), 10)
+        raise InputError(f"{source} has no measure '{asked.name}'. Give --layer one of {choices}.")
+    return (by_name or by_kind)[0].name
 
 
 def one_per_sample(source: Source, names: list[str], numeric: Mask, hints: Hints, account: Account) -> dict[int, str]:
@@ -102,37 +110,26 @@ def one_per_sample(source: Source, names: list[str], numeric: Mask, hints: Hints
     found = {at: measure for at, name in columns.items() if not hints.is_listed(name) and (measure := measure_in(name))}
     if not found:
         return columns
-    samples_of = defaultdict(set)
-    for measure in found.values():
-        if measure.is_expression and measure.sample:
-            samples_of[bare(measure.name)].add(measure.sample)
-    plain = {at: name for at, name in columns.items() if at not in found}
-    taken, measure_name = plain, None
-    if samples_of and not set(plain.values()) >= set().union(*samples_of.values()):
-        offered = sorted((one for one in found.values() if bare(one.name) in samples_of), key=lambda one: one.rank)
-        _check_layer(source, list(dict.fromkeys(one.name for one in offered)), hints)
-        measure_name = hints.layer_of(source) or offered[0].name
-        taken = {at: one.sample for at, one in found.items() if bare(one.name) == bare(measure_name) and one.sample}
-
-    # A column is passed over only if it names no sample, or one that another column stands for.
+    # The samples' columns are named by the sample alone, or else with a measure: `S1`, or `S1_TPM`.
+    taken = {at: name for at, name in columns.items() if at not in found}
+    offered = [one for one in found.values() if one.is_expression and one.sample]
+    chosen = ""
+    if {one.sample for one in offered} - set(taken.values()):
+        chosen = _chosen(source, offered, hints)
+        taken = {at: one.sample for at, one in found.items() if one.sample and bare(one.name) == bare(chosen)}
     samples = set(taken.values())
-    passed = [
-        at
-        for at, name in columns.items()
-        if at not in taken and (found[at].sample in samples | {""} if at in found else _starts_with(name, samples))
-    ]
-    if not taken or (not passed and not any(map(hints.is_sample, samples))):
+
+    def is_another_measure(at: int) -> bool:
+        if at in found:
+            return not found[at].sample or found[at].sample in samples
+        return any(names[at][: mark.start()] in samples for mark in re.finditer(_MARK, names[at]))
+
+    left_out = {at: name for at, name in columns.items() if at not in taken and is_another_measure(at)}
+    joins_better = any(hints.is_sample(sample) and not hints.is_sample(names[at]) for at, sample in taken.items())
+    if not taken or not (left_out or joins_better):
         return columns
-    left_out = set(passed)
-    kept = {at: taken.get(at, name) for at, name in columns.items() if at not in left_out}
-    if measure_name:
-        account.notes.append(f"Took each sample's {measure_name}.")
-    if passed:
-        account.notes.append(
-            f"Columns of other measures, left out: {listing(dict.fromkeys(map(names.__getitem__, passed)))}."
-        )
-    return kept
-
-
-def _starts_with(name: str, samples: set[str]) -> bool:
-    return any(name[: mark.start()] in samples for mark in re.finditer(_MARK, name))
+    if chosen:
+        account.notes.append(f"Took each sample's {chosen}.")
+    if left_out:
+        account.notes.append(f"Columns of other measures, left out: {listing(dict.fromkeys(left_out.values()))}.")
+    return {at: taken.get(at, name) for at, name in columns.items() if at not in left_out}

@@ -78,6 +78,8 @@ def test_the_measure_is_named_and_can_be_chosen(load, refusal, said):
         assert "TPM" in said(load(table))
         assert load(table, layer="fpkm").X[0].tolist() == [2, 4]
         assert "'TPM', 'FPKM'" in refusal(table, layer="counts")
+    for layer in ("counts", "Sheet 2"):
+        assert load(QUANT, layer=layer).X[0, 0] == 100
     assert "--layer TPM" in refusal(text("gene TPM odd", "a 1 2", "b 3 4"))
     assert load(text("gene TPM odd", "a 1 2", "b 3 4"), layer="TPM").X.tolist() == [[1, 3]]
 
