@@ -38,12 +38,6 @@ def is_patient_id(name: str) -> bool:
     return _PATIENT_ID.fullmatch(bare(name)) is not None
 
 
-def role_column(columns: Iterable[str], role: str) -> str | None:
-    """The column that has one of the `ROLES`, by its name alone."""
-    names = list(columns)
-    return find_column(names, role) or next((name for name in names if role == "patient" and is_patient_id(name)), None)
-
-
 def no_such_column(columns: Iterable[str], name: str) -> str:
     known = listing(columns, most=200)
     advice = f"Choose from {known}." if known else "Give a sample sheet with --samples."

@@ -2,6 +2,9 @@
 
 import pandas as pd
 import pytest
+from anndata import read_h5ad
+
+from synthetic import BASE, BASE_LABELS, run, write
 
 
 @pytest.fixture
@@ -68,3 +71,10 @@ def test_patient_and_batch_can_be_turned_off_for_good(base, load):
     for obs in (cohort.obs, load(cohort).obs):
         assert "batch" not in obs
         assert obs["patient"].is_unique
+
+
+def test_train_learns_from_the_samples_of_every_sheet(tmp_path):
+    first = write(tmp_path, BASE[::2], BASE_LABELS[::2], name="first")
+    second = write(tmp_path, BASE[1::2], BASE_LABELS[1::2], name="second")
+    run("train", *first, *second, "--output", tmp_path / "model.h5ad")
+    assert set(read_h5ad(tmp_path / "model.h5ad").obs_names) == set(BASE.index)
