@@ -15,6 +15,7 @@ from oncometric.model.typicality import Signs, measure_signs
 from oncometric.schema.classifier import Limits
 from oncometric.stats.arrays import Floats, Ints
 from oncometric.stats.rows import join_rows
+from oncometric.stats.threads import side_by_side
 
 MAPPED_NEIGHBOURS = 10  # The report lays its map out by this many.
 SHIFT_ROOM = 1.25  # Milder shifts are left to the test of typicality.
@@ -50,7 +51,8 @@ class HeldOut(NamedTuple):
 
     @classmethod
     def measure(cls, folds: list[Fold], training: TrainingSet, hierarchy: Hierarchy) -> Self:
-        return join_rows([cls._none(hierarchy), *(cls._of(fold, training, hierarchy) for fold in folds)])
+        measured = side_by_side(lambda fold: cls._of(fold, training, hierarchy), folds, training.X.nbytes)
+        return join_rows([cls._none(hierarchy), *measured])
 
     @classmethod
     def _of(cls, fold: Fold, training: TrainingSet, hierarchy: Hierarchy) -> Self:

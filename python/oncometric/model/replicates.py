@@ -16,6 +16,7 @@ from oncometric.schema import classifier as declared
 from oncometric.schema.recipe import Recipe
 from oncometric.stats.arrays import Floats, Ints, Mask, class_means, squared_distances
 from oncometric.stats.folds import codes
+from oncometric.stats.threads import side_by_side
 
 GENES = 500  # More tell replicates no better.
 MOST_COPIES = 5
@@ -27,7 +28,7 @@ GAP = 0.6
 BY_CHANCE = 1e-3
 FEWEST_TO_COMPARE = 3  # Fewer samples of a class could all be replicates of each other.
 ENOUGH_ROWS = 200  # To find the usual distance between near patients.
-BLOCK = 1024  # Samples at a time, so that no matrix of all distances is held.
+BLOCK = 256  # Samples at a time, so that no matrix of all distances is held.
 _ROUNDING = 1e-9
 
 
@@ -63,11 +64,14 @@ class Replicates(declared.Replicates):
         """Which training samples (queries, n) each query replicates, from the squared distances of their points."""
         unrelated = _near_patient(distances, y, self.most)
         unrelated[np.isinf(unrelated)] = self.unrelated
+        limits = self.ratio * unrelated
+        rows = np.flatnonzero(distances.min(axis=1) < limits)
         count = min(self.most + 1, distances.shape[1])
-        ascending = np.take_along_axis(distances, nearest(distances, count), axis=1)
-        near = ascending[:, :-1] < self.ratio * unrelated[:, None]
+        ascending = distances[rows[:, None], nearest(distances[rows], count)]
+        near = ascending[:, :-1] < limits[rows, None]
         apart = ascending[:, :-1] < self.gap * ascending[:, 1:]
-        reach = np.where(near & apart, ascending[:, :-1], 0).max(axis=1)
+        reach = np.zeros(len(distances))
+        reach[rows] = np.where(near & apart, ascending[:, :-1], 0).max(axis=1)
         return distances <= reach[:, None] + _ROUNDING
 
 
@@ -76,13 +80,16 @@ def replicate_units(training: TrainingSet, recipe: Recipe) -> Ints:
     _, profiles = Preprocessing.fit(training.X, replace(recipe, top_genes=GENES, panel=0, normalize="none"))
     replicates = Replicates.fit(profiles, training.y)
     points = replicates.points(profiles)
-    units = training.units.copy()
-    for start in range(0, len(points), BLOCK):
+
+    def pairs_from(start: int) -> Ints:
         rows = slice(start, start + BLOCK)
         distances = squared_distances(points[rows], points)
         distances[training.units[rows, None] == training.units] = np.inf
-        for row, other in np.argwhere(replicates.among(distances, training.y)):
-            units[units == units[other]] = units[start + row]
+        return np.argwhere(replicates.among(distances, training.y)) + np.array([start, 0])
+
+    units = training.units.copy()
+    for row, other in np.concatenate(side_by_side(pairs_from, range(0, len(points), BLOCK))):
+        units[units == units[other]] = units[row]
     return codes(units)
 
 
@@ -91,9 +98,12 @@ def _near_patient(distances: Floats, y: Ints, most: int) -> Floats:
 
     It is infinite where the class is too small to have one.
     """
-    own = np.where(y == y[distances.argmin(axis=1), None], distances, np.inf)
-    members = np.isfinite(own).sum(axis=1)
-    count = min(most, own.shape[1])
-    ascending = np.sort(np.partition(own, count - 1, axis=1)[:, :count], axis=1)
-    chosen = ascending[np.arange(len(own)), np.minimum(members // 2, count - 1)]
-    return np.where(members >= FEWEST_TO_COMPARE, chosen, np.inf)
+    nearest_class = y[distances.argmin(axis=1)]
+    chosen = np.empty(len(distances))
+    for label in np.unique(nearest_class):
+        rows = np.flatnonzero(nearest_class == label)
+        ascending = np.sort(distances[rows[:, None], y == label], axis=1)
+        members = np.isfinite(ascending).sum(axis=1)
+        at_rank = ascending[np.arange(len(rows)), np.minimum(members // 2, most - 1)]
+        chosen[rows] = np.where(members >= FEWEST_TO_COMPARE, at_rank, np.inf)
+    return chosen

@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from oncometric.model.classifier import Classifier
+from oncometric.model.tuning import COPIES_IN_A_FIT
 from oncometric.options import ClassifyOptions
 from oncometric.schema.recipe import Recipe
 from oncometric.schema.statuses import Status
 from oncometric.stats.arrays import Ints
+from oncometric.stats.threads import side_by_side
 from oncometric.steps.labelled import Labelled
 
 COLUMNS = ("method", "label", "samples", "called", "called_as")
@@ -21,15 +23,17 @@ def unseen_table(samples: Labelled, recipe: Recipe) -> pd.DataFrame:
     With two classes, leaving one out leaves nothing to learn, and the table is empty.
     """
     cohort = samples.training.take(_thinned(samples.training.y, recipe.seed))
-    rows = []
-    for label in sorted(cohort.classes) if len(cohort.classes) > 2 else []:
+
+    def left_out(label: str) -> tuple[str, str, int, float, str]:
         unseen = cohort.labels == label
         training = cohort.alone(np.flatnonzero(~unseen))
         calls = Classifier.fit(training, recipe).call(cohort.X[unseen], ClassifyOptions())
         called = calls.claims[calls.verdicts["status"] == Status.CALLED]
         called_as = training.classes[np.bincount(called).argmax()] if len(called) else ""
-        rows.append((recipe.method, label, unseen.sum(), len(called) / unseen.sum(), called_as))
-    return pd.DataFrame(rows, columns=COLUMNS)
+        return recipe.method, label, unseen.sum(), len(called) / unseen.sum(), called_as
+
+    labels = sorted(cohort.classes) if len(cohort.classes) > 2 else []
+    return pd.DataFrame(side_by_side(left_out, labels, (1 + COPIES_IN_A_FIT) * cohort.X.nbytes), columns=COLUMNS)
 
 
 def _thinned(y: Ints, seed: int) -> Ints:
