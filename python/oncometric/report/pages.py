@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -30,7 +30,8 @@ SCRIPTS = ("charts.js", "table.js", "map_drawing.js", "map.js", "start.js")
 FIRST_SCRIPT = 'document.documentElement.className = "scripted";'
 
 PRINT_SIZE = 12
-ROOM_ON_A_CARD = 2000  # Characters, at that size, on the shorter of A4 and Letter.
+ROOM_ON_A_CARD = 2500  # Characters, at that size, on the shorter of A4 and Letter.
+ROOM_OVER_A_MATRIX = 64  # Characters.
 _TAG = re.compile("<[^>]*>")
 
 
@@ -71,7 +72,12 @@ def card(content: Card, layout: Layout) -> str:
 def _print_size(content: str) -> float:
     """The size of type, in pixels, at which a card with this content fills no more than a page."""
     characters = len(" ".join(_TAG.sub(" ", content).split()))
-    return round(PRINT_SIZE * min(ROOM_ON_A_CARD / characters, 1) ** 0.4, 1)
+    return round(PRINT_SIZE * min(ROOM_ON_A_CARD / characters, 1) ** 0.35, 1)
+
+
+def _side_by_side(names: Sequence[str]) -> bool:
+    """Whether names fit over the columns of a matrix, which are all as wide."""
+    return len(names) * (max(map(len, names), default=0) + 1) <= ROOM_OVER_A_MATRIX
 
 
 @cache
@@ -107,6 +113,7 @@ def _environment() -> Environment:
     formats = ("chance", "counted", "number", "p_value", "percent", "sentence", "shorten")
     environment.filters |= {name: getattr(wording, name) for name in formats}
     environment.filters["print_size"] = _print_size
+    environment.tests["side_by_side"] = _side_by_side
     environment.globals |= {
         "GENES_SAMPLED": GENES_SAMPLED,
         "NEIGHBOURS_NAMED": NEIGHBOURS_NAMED,

@@ -45,7 +45,7 @@ def test_the_map_shows_no_classes_in_noise(report, tmp_path):
     shown = drawn(report(tmp_path), "map")
     labels = shown["columns"][0]["values"]
     nearest = cdist(*[places(shown["training"])] * 2).argsort()[:, 1:6]
-    assert agreement(labels, labels, nearest) < 0.6
+    assert agreement(labels, labels, nearest) < 0.45
 
 
 def test_the_layout_keeps_neighbourhoods_within_a_class():

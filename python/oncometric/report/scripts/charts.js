@@ -4,7 +4,7 @@ const INK = "#1b2733";
 const SOFT = "#55626f";
 const ACCENT = "#14598c";
 const STYLE = { fontSize: "12px", fontFamily: "inherit", color: SOFT };
-const CHARACTER_WIDTH = 7; // Pixels, on the generous side, for deciding how much of a name fits.
+const CHARACTER_WIDTH = 8; // Pixels, on the generous side, for deciding how much of a name fits.
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 // Cut from the middle, since long names often differ only at their ends.

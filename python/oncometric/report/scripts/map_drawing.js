@@ -80,12 +80,13 @@ function callouts(named, chosen, pixel, width, height) {
     textAnchor: toRight ? "start" : "end",
     dx: toRight ? 4 : -4,
     fill: INK,
-    stroke: "white",
-    strokeWidth: 4,
     className: "names",
   };
   const target = { x2: ({ point }) => pixel(point)[0], y2: ({ point }) => pixel(point)[1] };
+  const longest = d3.max(labels, (label) => text.text(label).length) * CHARACTER_WIDTH + 8;
+  const backing = { x1: x, x2: toRight ? x + longest : x - longest, y1: top - LINE_HEIGHT / 2, y2: top + span + LINE_HEIGHT / 2 };
   return [
+    Plot.rect([null], { ...backing, fill: "white", fillOpacity: 0.85, r: 4 }),
     Plot.link(labels, { x1: "x", y1: "y", ...target, strokeWidth: 0.7 }),
     Plot.text(labels.filter(({ point }) => point !== chosen), text),
     Plot.text(labels.filter(({ point }) => point === chosen), { ...text, fontWeight: "bold" }),
