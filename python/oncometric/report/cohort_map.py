@@ -42,7 +42,8 @@ def cohort_map(model: Model, samples: list[NewSample], results: Results) -> Map:
 def _training_neighbours(model: Model) -> Ints:
     """Where no fit left a sample out, as in most of a large cohort, its nearest in the model itself serve."""
     found = model.classifier.held_out_neighbours.copy()
-    points = model.space.reference.points.astype(np.float32)
+    reference = model.space.reference
+    points = reference.points @ reference.main_axes.T
     lengths = squared_norms(points)
     count = min(found.shape[1], len(found) - 1)
     untested = np.flatnonzero(found[:, 0] < 0)

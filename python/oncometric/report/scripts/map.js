@@ -12,6 +12,7 @@ class PatientMap {
     this.search = section.querySelector("input[type=search]");
     this.showNew = section.querySelector("input[type=checkbox]");
     this.zoom = d3.zoomIdentity;
+    this.chosen = null;
     this.read(dataOf(section));
     this.colourBy(0);
     this.listen();
@@ -56,7 +57,7 @@ class PatientMap {
 
   resize(width) {
     this.size = { width, height: Math.round(Math.max(0.78 * width, 340)) };
-    settle(this.placed, width, this.size.height);
+    settle(this.training, this.placed.filter((point) => point.isNew), width, this.size.height);
     const frame = [[0, 0], [width, this.size.height]];
     this.canvas.call(this.zooming.extent(frame).translateExtent(frame).transform, d3.zoomIdentity);
   }
@@ -66,8 +67,8 @@ class PatientMap {
   }
 
   draw() {
-    const { visible, chosen, highlighted, zoom } = this;
-    const drawing = drawMap({ points: visible, total: this.placed.length, chosen, highlighted, zoom, ...this.size });
+    const { visible, chosen, highlighted, byClass, zoom } = this;
+    const drawing = drawMap({ points: visible, chosen, highlighted, byClass, zoom, ...this.size });
     this.canvas.node().replaceChildren(drawing);
   }
 
@@ -89,7 +90,8 @@ class PatientMap {
 
   colourBy(column) {
     const { values, name } = this.columns[column];
-    const levels = levelsOf(values, column === 0);
+    this.byClass = column === 0;
+    const levels = levelsOf(values, this.byClass);
     for (const point of this.training) point.level = levels.find((level) => level.holds(values[point.row]));
     this.highlighted = null;
     const legend = d3.select(this.section).select(".legend").text("");
@@ -142,13 +144,14 @@ class PatientMap {
     this.panel.node().focus({ preventScroll: true });
   }
 
-  choose(point) {
+  choose(point = null) {
+    const changed = point !== this.chosen;
     this.chosen = point;
     this.panel.text("");
     if (point) this.describe(point);
     else this.panel.append("p").attr("class", "note control").text("Search for a patient, or choose a point, to see who is near.");
     if (point?.at && this.zoom.k > 1) this.canvas.call(this.zooming.translateTo, ...point.at);
-    else this.draw();
+    else if (changed) this.draw();
   }
 
   describe(point) {

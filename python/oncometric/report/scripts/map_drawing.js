@@ -40,27 +40,47 @@ function ranges(numbers) {
   }));
 }
 
-const radiusFor = (count) => Math.min(Math.max(70 / Math.sqrt(count), 1.6), 4.6);
+const radiusFor = (count, width) => Math.min(Math.max(width / 9 / Math.sqrt(count), 1.6), 4.6);
 
-// Gives each point its pixel `at`, nudged so that no point covers another.
-function settle(points, width, height) {
+// Gives each point its pixel `at`. If there is room, points are nudged so that none covers another.
+function settle(training, newSamples, width, height) {
+  const points = [...training, ...newSamples];
   const x = d3.scaleLinear([MAP_MARGIN, width - MAP_MARGIN]);
-  const y = d3.scaleLinear([MAP_MARGIN, height - MAP_MARGIN]);
+  const y = d3.scaleLinear([2 * MAP_MARGIN, height - MAP_MARGIN]);
   const nodes = points.map((point) => ({ x: x(point.x), y: y(point.y), point }));
-  if (points.length <= MOST_TO_SPREAD) {
-    const apart = d3.forceCollide(({ point }) => radiusFor(points.length) * (point.isNew ? 1.45 : 1.15));
-    d3.forceSimulation(nodes)
-      .force("apart", apart)
+  const crowd = points.length <= MOST_TO_SPREAD ? points.length : training.length;
+  const radius = radiusFor(crowd, width);
+  if (crowd <= MOST_TO_SPREAD) {
+    d3.forceSimulation(nodes.slice(0, crowd))
+      .force("apart", d3.forceCollide(({ point }) => radius * (point.isNew ? 1.45 : 1.15)))
       .force("x", d3.forceX((node) => node.x).strength(0.03))
       .force("y", d3.forceY((node) => node.y).strength(0.03))
       .stop()
-      .tick(120);
-    x.domain(d3.extent(nodes, (node) => node.x));
-    y.domain(d3.extent(nodes, (node) => node.y));
-    for (const node of nodes) node.point.at = [x(node.x), y(node.y)];
-  } else {
-    for (const node of nodes) node.point.at = [node.x, node.y];
+      .tick(60);
   }
+  x.domain(d3.extent(nodes, (node) => node.x));
+  y.domain(d3.extent(nodes, (node) => node.y));
+  nodes.forEach(({ point, ...node }, n) => {
+    point.at = [x(node.x), y(node.y)];
+    point.radius = n < crowd ? radius : radiusFor(points.length, width);
+  });
+}
+
+// A class's name stands above the thick of its patients, unless it would cover the name of a larger class.
+function classNames(training, pixel, width) {
+  const placed = [];
+  for (const members of d3.sort(d3.group(training, (point) => point.level).values(), (group) => -group.length)) {
+    const middle = [0, 1].map((axis) => d3.median(members, (point) => pixel(point)[axis]));
+    const distance = (point) => Math.hypot(pixel(point)[0] - middle[0], pixel(point)[1] - middle[1]);
+    const thick = d3.sort(members, distance).slice(0, Math.ceil(0.75 * members.length));
+    const name = shorten(members[0].level.name, width / 4);
+    const reach = (name.length * CHARACTER_WIDTH) / 2;
+    const x = Math.min(Math.max(middle[0], reach), width - reach);
+    const y = d3.min(thick, (point) => pixel(point)[1]) - 0.8 * LINE_HEIGHT;
+    const covers = (other) => Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) < LINE_HEIGHT;
+    if (y > 0 && !placed.some(covers)) placed.push({ name, x, y, reach });
+  }
+  return Plot.text(placed, { x: "x", y: "y", text: "name", fill: INK, stroke: "white", strokeWidth: 4 });
 }
 
 // Names stand in a column beside the group that they name, so that they cannot overprint.
@@ -93,10 +113,10 @@ function callouts(named, chosen, pixel, width, height) {
   ];
 }
 
-function drawMap({ points, total, chosen, highlighted, zoom, width, height }) {
+function drawMap({ points, chosen, highlighted, byClass, zoom, width, height }) {
   const pixel = (point) => zoom.apply(point.at);
   const inView = (point) => pixel(point).every((along, axis) => along >= 0 && along <= [width, height][axis]);
-  const radius = Math.min(radiusFor(total) * Math.sqrt(zoom.k), 6);
+  const radius = (point) => Math.min(point.radius * Math.sqrt(zoom.k), 6);
   const place = { x: (point) => pixel(point)[0], y: (point) => pixel(point)[1] };
   const opacity = (point) => (highlighted && point.level !== highlighted ? 0.1 : chosen?.at ? 0.6 : 0.9);
   const dots = (some, options) =>
@@ -106,12 +126,14 @@ function drawMap({ points, total, chosen, highlighted, zoom, width, height }) {
       symbol: (point) => (point.isNew ? d3.symbolDiamond2 : point.level.shape),
       fill: (point) => (point.isNew ? (point.called ? INK : "white") : point.level.colour),
       stroke: (point) => (point.isNew && !point.called ? INK : "white"),
-      strokeWidth: (point) => (point.isNew && !point.called ? radius / 3.5 : 0.5),
+      strokeWidth: (point) => (point.isNew && !point.called ? radius(point) / 3.5 : 0.5),
       ...options,
     });
+  const shown = points.filter(inView);
   // The smaller set goes on top, where the larger cannot bury it.
-  const sets = d3.sort(d3.group(points.filter(inView), (point) => point.isNew).values(), (set) => -set.length);
+  const sets = d3.sort(d3.group(shown, (point) => point.isNew).values(), (set) => -set.length);
   const named = chosen?.at ? [chosen, ...chosen.neighbours].filter(inView) : [];
+  const highlight = named.filter((point) => point === chosen);
   return Plot.plot({
     width,
     height,
@@ -119,12 +141,15 @@ function drawMap({ points, total, chosen, highlighted, zoom, width, height }) {
     style: STYLE,
     x: { type: "identity", axis: null },
     y: { type: "identity", axis: null },
+    r: { type: "identity" },
     marks: [
       sets.map((set) => dots(set, { opacity, className: set[0].isNew ? "new" : "training" })),
       named.length ? callouts(named, chosen, pixel, width, height) : null,
+      byClass && !named.length ? classNames(shown.filter((point) => !point.isNew), pixel, width) : null,
       Plot.dot(named, { ...place, r: 8, fill: "white", stroke: INK, strokeWidth: 1, className: "rings" }),
-      Plot.dot(named.filter((point) => point === chosen), { ...place, r: 11, fill: "#ffe066", stroke: INK, strokeWidth: 2 }),
       dots(named, { r: 4.6 }),
+      Plot.dot(highlight, { ...place, r: 11, fill: "#ffe066", stroke: INK, strokeWidth: 2 }),
+      dots(highlight, { r: 4.6 }),
     ],
   });
 }
