@@ -151,6 +151,14 @@ class CrossValidation:
     def panels(self) -> list[Row]:
         return self._rows(self.evaluation.panels)
 
+    @property
+    def unseen(self) -> list[Row]:
+        return self._rows(self.evaluation.trials.unseen)
+
+    @property
+    def studies(self) -> list[Row]:
+        return self._rows(self.evaluation.trials.studies)
+
     def _rows(self, table: pd.DataFrame) -> list[Row]:
         return _of(self.method, table).to_dict("records") if len(table) else []
 

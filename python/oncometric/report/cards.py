@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import NamedTuple
 
 from oncometric.report import provenance
 from oncometric.report.accuracy import CallRecord, Performance
+from oncometric.report.checks import Checked, checks_of
 from oncometric.report.evidence import DecidingGenes, SimilarPatients
 from oncometric.report.outcomes import NewSample
 from oncometric.report.results import Results
-from oncometric.report.wording import MEASURES, Measure, counted
+from oncometric.report.wording import counted
 from oncometric.schema.notices import worded
 from oncometric.schema.predictions import Predictions
 
@@ -22,13 +22,6 @@ CLASSES = 5
 WARNINGS = 4
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
-
-
-class Check(NamedTuple):
-    measure: Measure
-    value: float
-    limit: float
-    passed: bool
 
 
 class Source:
@@ -66,20 +59,8 @@ class Card:
         return sorted(zip(predictions.classes, shares, strict=True), key=lambda pair: -pair[1])[:CLASSES]
 
     @property
-    def checks(self) -> list[Check]:
-        """Those that were recorded, up to the one that failed."""
-        outcome = self.sample.leading
-        row = outcome.row
-        limits = outcome.source.thresholds
-        met: list[Check] = []
-        for name, measure in MEASURES.items():
-            if name == row["check"] and not outcome.call:
-                return [*met, Check(measure, row["value"], row["threshold"], passed=False)]
-            # `runner_up` is the name of a check, but its column holds a class.
-            recorded = name in limits and isinstance(row.get(name), float)
-            if recorded and (name != "probability" or outcome.typical):
-                met.append(Check(measure, row[name], limits[name], passed=True))
-        return met
+    def checks(self) -> list[Checked]:
+        return checks_of(self.sample.leading)
 
     @property
     def call_record(self) -> CallRecord | None:

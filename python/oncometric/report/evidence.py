@@ -18,7 +18,6 @@ KEPT_COLUMNS = 4
 GENES = 8
 
 NEIGHBOUR_COLUMNS = ("sample", "rank", "neighbour", "label", "distance", "close", "self_match")
-_VALUES = ["value", "predicted_mean", "runner_up_mean"]
 # Ages, sizes and days of follow-up differ between all patients too, but record numbers are longer.
 _MEASUREMENT = re.compile(r"(-?(0|[1-9]\d{0,3})([.,]\d+)?)?")
 # So many of a column's values must be distinct for it to be taken for ids, allowing for a few slips.
@@ -99,8 +98,7 @@ class DecidingGenes:
         table = predictions.explanations
         ids = list(table["gene"].unique())
         self._symbols = dict(zip(ids, symbols(ids, among=model.input_genes if model else ids), strict=True))
-        # Calls of format 1 do not hold the genes' values.
-        self._rows = _rows_by_sample(table.reindex(columns=table.columns.union(_VALUES)))
+        self._rows = _rows_by_sample(table)
 
     def of(self, sample: str) -> list[DecidingGene]:
         rows = self._rows[sample][:-1][:GENES]  # The last row is the sum of all other genes.

@@ -1,6 +1,7 @@
 """What may be said of each new sample."""
 
 import json
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +36,11 @@ class Outcome:
         return self.row["probability"]
 
     @property
+    def call_probability(self) -> float:
+        """That of the class or group that was called."""
+        return self.row["value"] if self.status == Status.CALLED_GROUP else self.probability
+
+    @property
     def comparable(self) -> bool:
         """Whether the sample is enough like the reference for its nearest patients to mean anything."""
         return self.status not in (Status.OUTSIDE_REFERENCE, Status.FAILED_QC)
@@ -42,7 +48,7 @@ class Outcome:
     @property
     def typical(self) -> bool:
         """Probabilities hold only among the known classes, and a sample unlike its best may be of none."""
-        return self.comparable and self.row["check"] != "likeness"
+        return self.comparable and not math.isnan(self.probability)
 
     @property
     def candidates(self) -> list[str]:
@@ -51,13 +57,13 @@ class Outcome:
     @property
     def components(self) -> dict[str, float]:
         """The share of each class in a mixture."""
-        return json.loads(self.row.get("components") or "{}")
+        return json.loads(self.row["components"] or "{}")
 
     @property
     def in_brief(self) -> str:
-        if self.status == Status.CALLED:
-            return f"{self.call} ({chance(self.probability)})"
-        return self.call or f"no call ({STATUSES[self.status].title})"
+        if self.call:
+            return f"{self.call} ({chance(self.call_probability)})"
+        return f"no call ({STATUSES[self.status].title})"
 
 
 @dataclass(frozen=True)
@@ -104,7 +110,7 @@ class NewSample:
     def next_step(self) -> str:
         if self.disputed:
             return f"Have another test decide between {' and '.join(self.called_as)}."
-        return self.leading.row.get("next_step", "")
+        return self.leading.row["next_step"]
 
     @property
     def was_trained_on(self) -> bool:
@@ -113,7 +119,7 @@ class NewSample:
     @property
     def label(self) -> str:
         """The known class, where the query brought one."""
-        return self.leading.row.get("label", "")
+        return self.leading.row["label"]
 
 
 def new_samples(results: Results) -> list[NewSample]:

@@ -1,5 +1,6 @@
 """Fills the templates, which escape every value. The report's only scripts are our own; a card has none."""
 
+import math
 import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
@@ -14,11 +15,12 @@ from oncometric.methods import TITLES
 from oncometric.report import provenance, wording
 from oncometric.report.accuracy import CrossValidation, KnownLabels
 from oncometric.report.cards import Card
+from oncometric.report.checks import stopped_by_check
 from oncometric.report.cohort_map import NEIGHBOURS_NAMED, cohort_map
 from oncometric.report.genes import TopGenes
 from oncometric.report.layout import Layout
 from oncometric.report.outcomes import NewSample, nearest_patients, status_counts
-from oncometric.report.quality import GENES_SAMPLED, Quality, stopped_by_check
+from oncometric.report.quality import GENES_SAMPLED, Quality
 from oncometric.report.results import Results
 from oncometric.report.severity import Severity
 from oncometric.report.summary import Summary
@@ -113,13 +115,14 @@ def _environment() -> Environment:
     formats = ("chance", "counted", "number", "p_value", "percent", "sentence", "shorten")
     environment.filters |= {name: getattr(wording, name) for name in formats}
     environment.filters["print_size"] = _print_size
-    environment.tests["side_by_side"] = _side_by_side
+    environment.tests |= {"finite": math.isfinite, "side_by_side": _side_by_side}
     environment.globals |= {
         "GENES_SAMPLED": GENES_SAMPLED,
         "NEIGHBOURS_NAMED": NEIGHBOURS_NAMED,
         "RESEARCH_USE": wording.RESEARCH_USE,
         "STATUSES": wording.STATUSES,
         "TITLES": TITLES,
+        "TOP_GENES_FLATTER": wording.TOP_GENES_FLATTER,
         "VERSION": __version__,
         "told_apart": wording.told_apart,
     }

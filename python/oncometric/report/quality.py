@@ -1,18 +1,14 @@
-"""What an imported cohort looks like before anything is learned from it, and which checks stopped new samples."""
+"""What an imported cohort looks like before anything is learned from it."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from oncometric.report.charts import Run, Spread
-from oncometric.report.wording import MEASURES, Measure
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.notices import worded
-from oncometric.schema.predictions import Predictions
-from oncometric.schema.statuses import Status
 
 GENES_SAMPLED = 2000
 QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
@@ -73,19 +69,3 @@ class Quality:
         sizes = drawn.groupby("label", sort=False).size()
         runs = [Run(str(name), end - int(sizes[name]), end) for name, end in sizes.cumsum().items()]
         return Spread(quantiles.to_numpy().round(3).tolist(), runs, label)
-
-
-class Stopped(NamedTuple):
-    measure: Measure
-    limit: float
-    samples: int
-
-
-def stopped_by_check(predictions: Predictions) -> list[Stopped]:
-    calls = predictions.calls
-    counts = calls.loc[calls["status"] != Status.CALLED, "check"].value_counts()
-    return [
-        Stopped(MEASURES[name], limit, int(counts.get(name, 0)))
-        for name in MEASURES
-        if np.isfinite(limit := predictions.thresholds.get(name, np.nan))
-    ]

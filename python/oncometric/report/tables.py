@@ -8,7 +8,7 @@ import pandas as pd
 from oncometric.report.provenance import route
 from oncometric.report.quality import Quality
 from oncometric.report.results import Result, Results
-from oncometric.report.wording import RESEARCH_USE, STATUSES
+from oncometric.report.wording import RESEARCH_USE, STATUSES, TOP_GENES_FLATTER
 from oncometric.schema.predictions import Predictions
 from oncometric.version import __version__
 
@@ -64,6 +64,8 @@ def _about(results: Results) -> pd.DataFrame:
         *(("Route", text) for text in routes),
         *(("Model", f"{results.titles[model]}: {model.model_id}") for model in results.models),
     ]
+    if results.models:
+        rows.append(("Genes", TOP_GENES_FLATTER))
     if results.predictions:
         rows.append(("call", "The result. Where it is empty, 'predicted' is only the nearest class."))
         rows += [(status.value, wording.meaning) for status, wording in STATUSES.items()]
@@ -73,7 +75,7 @@ def _about(results: Results) -> pd.DataFrame:
 def _calls(predictions: Predictions) -> pd.DataFrame:
     """`predictions.tsv`, led by what a reader needs first."""
     table = _by_sample(predictions.calls)
-    first = ["sample", "status", "call", "reason"]
+    first = ["sample", "status", "call", "reason", "next_step"]
     return table[[*first, *table.columns.drop(first)]]
 
 

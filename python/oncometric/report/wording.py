@@ -8,6 +8,10 @@ from oncometric.schema.statuses import Status
 RESEARCH_USE = "For research use only. Not for use in diagnosis or in decisions on treatment."
 RANKED = "Values were replaced by their ranks within each sample (--normalize rank)."
 DISPUTED = "Two methods called this sample as different classes, so at least one of them is wrong."
+TOP_GENES_FLATTER = (
+    "These genes were ranked with every label in view, so cutting the cohort to them and evaluating again flatters. "
+    "For an honest figure on a small panel, use 'evaluate --panel'."
+)
 ABSENT = "–"
 
 
@@ -20,34 +24,14 @@ class Wording(NamedTuple):
 STATUSES = {
     Status.CALLED: Wording("Called", "One class is probable enough, and every check passed."),
     Status.CALLED_GROUP: Wording("Group only", "A group of classes is probable enough, but no single class in it."),
-    Status.MIXED: Wording("Mixed", "The sample looks like a mixture of two classes."),
-    Status.AMBIGUOUS: Wording("Ambiguous", "The sample was measured well, but the evidence is too weak for a call."),
+    Status.MIXED: Wording("Mixed", "The sample looks like a mixture, and neither part can be called."),
+    Status.AMBIGUOUS: Wording("Ambiguous", "The sample is like those that the model knows, but no call would be safe."),
     Status.OUTSIDE_REFERENCE: Wording(
         "Outside the reference",
         "The sample is unlike those that the model learned from. It may be another disease or tissue, "
         "or come from another platform.",
     ),
     Status.FAILED_QC: Wording("Failed QC", "The data are too incomplete or too flat to judge."),
-}
-
-
-class Measure(NamedTuple):
-    title: str
-    bound: str
-
-
-# In the order in which a sample meets them.
-MEASURES = {
-    "gene_coverage": Measure("Gene weight measured", "at least"),
-    "detected": Measure("Share of genes detected", "at least"),
-    "scale": Measure("Mismatch of scale", "at most"),
-    "shift": Measure("Shift over all genes", "at most"),
-    "off_axis": Measure("Distance from the classes", "at most"),
-    "off_centre": Measure("Unusual mix of class features", "at most"),
-    "probability": Measure("Best probability", "at least"),
-    "runner_up": Measure("Second-best probability", "at most"),
-    "likeness": Measure("Likeness to the best class", "at least"),
-    "class_size": Measure("Training patients in the best class", "at least"),
 }
 
 

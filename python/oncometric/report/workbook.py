@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
@@ -17,6 +18,13 @@ WIDEST_COLUMN = 110
 
 def write(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
     """A table too long for one sheet runs on in further ones."""
+    try:
+        _write(sheets, path)
+    except FileCreateError as error:  # XlsxWriter's wrapping of a full disk, or of a limit on the size of files.
+        raise error.args[0] from None
+
+
+def _write(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
     # Rows stream through files beside the output: the system's folder for them may be read-only.
     with Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same results give the same bytes.

@@ -63,12 +63,13 @@ def test_order_and_repeats_of_the_files_change_no_byte(study, report):
     assert contents(out) == contents(study.out)
 
 
-def test_every_sample_without_a_call_has_a_reason(study):
+def test_every_sample_without_a_call_has_a_reason_and_a_next_step(study):
     table = text(study.page, "calls")
     assert "3 of 6 new samples could be called" in text(study.page, "summary")
     for sample, row in study.calls[study.calls["status"] != "called"].iterrows():
         for shown in (table, text(cards(study.page)[sample])):
             assert row["reason"] and row["reason"] in shown
+            assert row["next_step"] and row["next_step"] in shown
 
 
 def test_no_jargon_stands_outside_the_methods(study):
