@@ -13,7 +13,6 @@ from oncometric.report.checks import Checked, checks_of
 from oncometric.report.evidence import DecidingGenes, SimilarPatients
 from oncometric.report.outcomes import NewSample
 from oncometric.report.results import Results
-from oncometric.report.wording import counted
 from oncometric.schema.notices import worded
 from oncometric.schema.predictions import Predictions
 
@@ -43,8 +42,7 @@ class Source:
 
         notices = [*predictions.notices, *(model.notices if model else ())]
         self.warnings = worded((notice for notice in notices if not notice.private), "warning")[:WARNINGS]
-        if more := len(worded(notices, "warning")) - len(self.warnings):
-            self.warnings.append(f"The report has {counted(more, 'more warning' if self.warnings else 'warning')}.")
+        self.more_warnings = len(worded(notices, "warning")) - len(self.warnings)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def test_a_warning_that_names_samples_stays_in_the_report(study, report, tmp_pat
     page = report(tmp_path)
     assert str(copies) in text(page, "summary")
     assert not patients_named(cards(page)["007"])
-    assert "The report has 1 warning." in text(cards(page)["007"])
+    assert "The report has 1 warning about the run" in text(cards(page)["007"])
 
 
 def test_a_card_quotes_the_accuracy_of_the_class_that_it_calls(study, report, tmp_path):
