@@ -36,7 +36,7 @@ def study(tmp_path_factory):
 
     new = synthetic.samples(list("ABCAAA"), seed=1)
     for row, kind in enumerate("ABC"):
-        new.iloc[row] = synthetic.samples([kind] * 4, seed=row + 2, effect=4.4).mean()
+        new.iloc[row] = synthetic.samples([kind] * 4, seed=row + 3).mean()
     new.iloc[3] = (new.iloc[0] + new.iloc[1]) / 2
     new.iloc[4, 30:] += np.resize([6, -4], 20)
     new.iloc[5, :45] = np.nan

@@ -4,9 +4,11 @@
   const shown = [...document.body.querySelectorAll(":not(svg *), text")].filter((element) => element.checkVisibility());
   for (const element of shown) {
     const { left, right } = element.getBoundingClientRect();
-    if (left < -0.5 || right > document.documentElement.clientWidth + 0.5) faults.push(`off the page: ${describe(element)}`);
+    if (left < -0.5 || right > document.documentElement.clientWidth + 0.5)
+      faults.push(`off the page: ${describe(element)}`);
     const holdsText = element instanceof HTMLElement && !element.matches("input, select");
-    if (holdsText && element.clientWidth && element.scrollWidth > element.clientWidth + 1) faults.push(`cut: ${describe(element)}`);
+    if (holdsText && element.clientWidth && element.scrollWidth > element.clientWidth + 1)
+      faults.push(`cut: ${describe(element)}`);
     if (getComputedStyle(element).overflowY === "auto") faults.push(`scrolls: ${describe(element)}`);
   }
   for (const chart of document.querySelectorAll("svg")) {
@@ -23,4 +25,4 @@
     });
   }
   return faults;
-})()
+})();

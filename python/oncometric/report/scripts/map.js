@@ -57,8 +57,16 @@ class PatientMap {
 
   resize(width) {
     this.size = { width, height: Math.round(Math.max(0.78 * width, 340)) };
-    settle(this.training, this.placed.filter((point) => point.isNew), width, this.size.height);
-    const frame = [[0, 0], [width, this.size.height]];
+    settle(
+      this.training,
+      this.placed.filter((point) => point.isNew),
+      width,
+      this.size.height,
+    );
+    const frame = [
+      [0, 0],
+      [width, this.size.height],
+    ];
     this.canvas.call(this.zooming.extent(frame).translateExtent(frame).transform, d3.zoomIdentity);
   }
 
@@ -128,7 +136,10 @@ class PatientMap {
     if (!settled) this.panel.text("");
     const others = found.slice(+settled);
     const count = `${others.length.toLocaleString("en")} ${settled ? "more " : ""}${others.length === 1 ? "match" : "matches"}`;
-    this.panel.append("p").attr("class", "note").text(others.length ? `${count}:` : `No id holds “${query}”.`);
+    this.panel
+      .append("p")
+      .attr("class", "note")
+      .text(others.length ? `${count}:` : `No id holds “${query}”.`);
     this.list(others.slice(0, MOST_MATCHES), "ul", (point) => this.roleOf(point));
   }
 
@@ -149,7 +160,11 @@ class PatientMap {
     this.chosen = point;
     this.panel.text("");
     if (point) this.describe(point);
-    else this.panel.append("p").attr("class", "note control").text("Search for a patient, or choose a point, to see who is near.");
+    else
+      this.panel
+        .append("p")
+        .attr("class", "note control")
+        .text("Search for a patient, or choose a point, to see who is near.");
     if (point?.at && this.zoom.k > 1) this.canvas.call(this.zooming.translateTo, ...point.at);
     else if (changed) this.draw();
   }
@@ -180,10 +195,14 @@ class PatientMap {
 
   list(points, tag, detail) {
     const items = this.panel.append(tag).selectAll("li").data(points).join("li");
-    items.append("button").attr("class", "link").text((point) => point.id).on("click", (_, point) => {
-      this.choose(point);
-      this.panel.node().focus({ preventScroll: true });
-    });
+    items
+      .append("button")
+      .attr("class", "link")
+      .text((point) => point.id)
+      .on("click", (_, point) => {
+        this.choose(point);
+        this.panel.node().focus({ preventScroll: true });
+      });
     items.append("small").text((point) => ` ${detail(point)}`);
   }
 }

@@ -14,10 +14,18 @@ const LEADER = 28;
 // The entries of the legend for one column, each with the test of whether it holds a value.
 function levelsOf(values, isClass) {
   const known = values.filter((value) => value !== "");
-  const distinct = d3.groupSort(known, (group) => -group.length, (value) => value);
+  const distinct = d3.groupSort(
+    known,
+    (group) => -group.length,
+    (value) => value,
+  );
   const numeric = !isClass && distinct.length >= FEWEST_TO_BIN && distinct.every((value) => Number.isFinite(+value));
   const levels = numeric ? ranges(known.map(Number)) : categories(distinct.slice(0, MOST_LEVELS));
-  const rest = { ...UNKNOWN, name: distinct.length > MOST_LEVELS && !numeric ? "others" : "not given", holds: () => true };
+  const rest = {
+    ...UNKNOWN,
+    name: distinct.length > MOST_LEVELS && !numeric ? "others" : "not given",
+    holds: () => true,
+  };
   return values.every((value) => levels.some((level) => level.holds(value))) ? levels : [...levels, rest];
 }
 
@@ -52,7 +60,10 @@ function settle(training, newSamples, width, height) {
   const radius = radiusFor(crowd, width);
   if (crowd <= MOST_TO_SPREAD) {
     d3.forceSimulation(nodes.slice(0, crowd))
-      .force("apart", d3.forceCollide(({ point }) => radius * (point.isNew ? 1.45 : 1.15)))
+      .force(
+        "apart",
+        d3.forceCollide(({ point }) => radius * (point.isNew ? 1.45 : 1.15)),
+      )
       .force("x", d3.forceX((node) => node.x).strength(0.03))
       .force("y", d3.forceY((node) => node.y).strength(0.03))
       .stop()
@@ -104,12 +115,23 @@ function callouts(named, chosen, pixel, width, height) {
   };
   const target = { x2: ({ point }) => pixel(point)[0], y2: ({ point }) => pixel(point)[1] };
   const longest = d3.max(labels, (label) => text.text(label).length) * CHARACTER_WIDTH + 8;
-  const backing = { x1: x, x2: toRight ? x + longest : x - longest, y1: top - LINE_HEIGHT / 2, y2: top + span + LINE_HEIGHT / 2 };
+  const backing = {
+    x1: x,
+    x2: toRight ? x + longest : x - longest,
+    y1: top - LINE_HEIGHT / 2,
+    y2: top + span + LINE_HEIGHT / 2,
+  };
   return [
     Plot.rect([null], { ...backing, fill: "white", fillOpacity: 0.85, r: 4 }),
     Plot.link(labels, { x1: "x", y1: "y", ...target, strokeWidth: 0.7 }),
-    Plot.text(labels.filter(({ point }) => point !== chosen), text),
-    Plot.text(labels.filter(({ point }) => point === chosen), { ...text, fontWeight: "bold" }),
+    Plot.text(
+      labels.filter(({ point }) => point !== chosen),
+      text,
+    ),
+    Plot.text(
+      labels.filter(({ point }) => point === chosen),
+      { ...text, fontWeight: "bold" },
+    ),
   ];
 }
 
@@ -145,7 +167,13 @@ function drawMap({ points, chosen, highlighted, byClass, zoom, width, height }) 
     marks: [
       sets.map((set) => dots(set, { opacity, className: set[0].isNew ? "new" : "training" })),
       named.length ? callouts(named, chosen, pixel, width, height) : null,
-      byClass && !named.length ? classNames(shown.filter((point) => !point.isNew), pixel, width) : null,
+      byClass && !named.length
+        ? classNames(
+            shown.filter((point) => !point.isNew),
+            pixel,
+            width,
+          )
+        : null,
       Plot.dot(named, { ...place, r: 8, fill: "white", stroke: INK, strokeWidth: 1, className: "rings" }),
       dots(named, { r: 4.6 }),
       Plot.dot(highlight, { ...place, r: 11, fill: "#ffe066", stroke: INK, strokeWidth: 2 }),

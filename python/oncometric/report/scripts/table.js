@@ -20,7 +20,9 @@ class SampleTable {
     this.filter.addEventListener("change", () => this.update());
     this.order.addEventListener("change", () => this.sortBy(this.order.value, false));
     for (const button of this.table.tHead.querySelectorAll("button")) {
-      button.addEventListener("click", () => this.sortBy(button.value, button.value === this.order.value && !this.descending));
+      button.addEventListener("click", () =>
+        this.sortBy(button.value, button.value === this.order.value && !this.descending),
+      );
     }
     this.more.addEventListener("click", () => this.showAll());
     this.describe();
@@ -71,7 +73,10 @@ class SampleTable {
   describe() {
     const [shown, all] = [this.shown, this.rows].map((rows) => rows.length.toLocaleString("en"));
     const query = this.search.value.trim();
-    const terms = [this.filter.selectedIndex && this.filter.selectedOptions[0].dataset.name, query && `matching “${query}”`];
+    const terms = [
+      this.filter.selectedIndex && this.filter.selectedOptions[0].dataset.name,
+      query && `matching “${query}”`,
+    ];
     const narrowed = terms.filter(Boolean).join(", ");
     const samples = this.rows.length === 1 ? "sample" : "samples";
     this.count.textContent = narrowed ? `${shown} of ${all} ${samples}: ${narrowed}.` : `${all} ${samples}.`;
