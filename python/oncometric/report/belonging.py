@@ -10,6 +10,7 @@ from itertools import combinations
 from oncometric.errors import InputError, listing
 from oncometric.report.results import Results
 from oncometric.schema.evaluation import FORMAT_1_COHORT, Evaluation
+from oncometric.schema.severity import SeverityScores
 
 
 def refuse_strangers(results: Results) -> None:
@@ -28,8 +29,8 @@ def _training_cohorts(results: Results) -> Iterator[str]:
         if cohort != other_cohort if cohort and other_cohort else classes != other_classes:
             yield (
                 f"The {kind} file and the {other_kind} file are of different cohorts: their samples, values or labels "
-                "differ. A report covers one cohort. Leave out the file that is left from another run, or run its "
-                "step again. To weigh cohorts, use 'compare'."
+                "differ, or only one was pseudonymized. A report covers one cohort. Leave out the file that is left "
+                "from another run, or run its step again. To weigh cohorts, use 'compare'."
             )
 
 
@@ -69,7 +70,7 @@ def _unrelated_samples(results: Results) -> Iterator[str]:
         known.update([predictions.cohort_id, predictions.query_id])
     for scores in results.severities:
         own = {scores.cohort_id, scores.query_id}
-        if known and "" not in known | own and not known & own:
+        if known and "" not in known | own and not known & own and not _relabels(scores, results):
             yield (
                 "The severity scores are of other samples than the rest of these results. "
                 "Write a report of their own for them."
@@ -81,3 +82,14 @@ def _unrelated_samples(results: Results) -> Iterator[str]:
                 f"The cohort file with {listing(cohort.samples, most=2)} is not what these results came from: its "
                 "samples, values or labels differ. Leave it out, or run the steps again on it."
             )
+
+
+def _relabels(scores: SeverityScores, results: Results) -> bool:
+    """Whether these are another result's samples under other labels, such as stages, which give them another id."""
+    labelled = [
+        *(model.sheet["label"] for model in results.models),
+        *(predictions.calls["label"] for predictions in results.predictions),
+        *(tested.trials.held_out.groupby("sample")["label"].first() for tested in results.evaluations),
+    ]
+    regrouped = [(labels, scores.samples["group"].reindex(labels.index)) for labels in labelled]
+    return any(groups.notna().all() and (groups != labels).any() for labels, groups in regrouped)

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import synthetic
-from report.reading import cards, text
+from report.reading import cards, sections, text
 from synthetic import run
 
 QUICK = ["--folds", 2, "--repeats", 1, "--baselines", "none"]
@@ -50,6 +50,12 @@ def twin(study, tmp_path_factory):
 )
 def test_another_cohorts_result_is_refused(study, twin, refusal, ours, theirs, words):
     assert words in refusal(study.folder / f"{ours}.h5ad", twin / f"{theirs}.h5ad")
+
+
+def test_severity_may_group_the_same_samples_by_another_column(study, report, tmp_path):
+    files = [study.folder / "train.tsv", "--samples", study.folder / "train_samples.tsv", "--label", "batch"]
+    run("severity", *files, "--batch", "none", "--negative", "<b>0", "--positive", "<b>1", "--outdir", tmp_path)
+    assert "severity" in sections(report(tmp_path, study.model))
 
 
 def test_a_retrained_model_is_refused_beside_the_old_ones_calls(study, refusal, tmp_path):
