@@ -27,6 +27,7 @@ def steps(results: Results) -> Iterator[Step]:
             "Probabilities are calibrated on training samples that were held out. For samples like those, the "
             f"classes that are not ruled out include the true one in {percent(predictions.coverage)} of cases."
         )
+        description = " ".join([description, *worded(predictions.notices, "note")])
         subject = f"{titles[predictions]}, model {predictions.model_id}"
         yield Step("Calls", subject, description, _settings(predictions.options))
     for evaluation in results.evaluations:
@@ -53,7 +54,7 @@ def methods_used(results: Results) -> set[str]:
 
 def route(predictions: Predictions) -> list[str]:
     """How the new samples were brought to the model. Whatever shows their calls must say so."""
-    return [RANKED] if predictions.normalize == "rank" else []
+    return [predictions.route.description, *([RANKED] if predictions.normalize == "rank" else [])]
 
 
 def _settings(options: Mapping[str, Any]) -> list[str]:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeAlias
 
+from oncometric.errors import InputError
 from oncometric.methods import TITLES
 from oncometric.model.model import Model
+from oncometric.model.sites.exported import ExportedModel
 from oncometric.options import ClassifyOptions
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.evaluation import Evaluation
@@ -15,13 +17,14 @@ from oncometric.schema.identity import content_id
 from oncometric.schema.notices import worded
 from oncometric.schema.predictions import Predictions
 from oncometric.schema.severity import SeverityScores
+from oncometric.schema.sites import Route
 
 Result: TypeAlias = Cohort | Model | Predictions | SeverityScores | Evaluation
-KINDS: tuple[type[Result], ...] = (Cohort, Model, Predictions, SeverityScores, Evaluation)
+# An exported model may be given with its calls, which hold all that the report says of it.
+Given: TypeAlias = Result | ExportedModel
+KINDS: tuple[type[Given], ...] = (Cohort, Model, Predictions, SeverityScores, Evaluation, ExportedModel)
 
 UNNAMED = "cohort"  # What `evaluate` calls a cohort that was given no name.
-# The options of `classify` that a cross-validation leaves at their defaults.
-CHANGE_THE_CALLS = ("site", "correction", "min_probability")
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,12 @@ class Results:
     evaluations: list[Evaluation]
 
     @classmethod
-    def of(cls, given: Iterable[Result], name: str | None = None) -> Self:
+    def of(cls, given: Iterable[Given], name: str | None = None) -> Self:
         """Neither the order of the results nor a second copy of one changes anything."""
-        distinct = {(_rank(result), result_id(result)): result for result in given}
+        shown = [result for result in given if not isinstance(result, ExportedModel)]
+        if not shown:
+            raise InputError("An exported model holds nothing to report. Give the predictions that it made too.")
+        distinct = {(_rank(result), result_id(result)): result for result in shown}
         ordered = [distinct[key] for key in sorted(distinct)]
         evaluations = [result for result in ordered if isinstance(result, Evaluation)]
         return cls(
@@ -109,9 +115,11 @@ class Results:
     def evaluation_behind(self, predictions: Predictions) -> Evaluation | None:
         """A cross-validation of calls that were made just as these were."""
         model = self.model_of(predictions)
-        as_tested = ClassifyOptions()
-        same_way = all(predictions.options.get(name) == getattr(as_tested, name) for name in CHANGE_THE_CALLS)
-        return self.evaluation_of(model) if model and model.model_id == predictions.model_id and same_way else None
+        as_tested = (
+            predictions.route == Route.SAME_SITE
+            and predictions.options.get("min_probability") == ClassifyOptions.min_probability
+        )
+        return self.evaluation_of(model) if model and model.model_id == predictions.model_id and as_tested else None
 
     def severity_of(self, predictions: Predictions) -> SeverityScores | None:
         """Scores of this very query. Ids alone are no proof: another cohort may number its samples the same way."""
@@ -127,6 +135,8 @@ class Results:
     def _plain_title(self, result: Result) -> str:
         if isinstance(result, Cohort):
             return "New samples" if self.is_query(result) else "Cohort"
+        if isinstance(result, Predictions) and len({other.route for other in self.predictions}) > 1:
+            return f"{TITLES[result.method]}, {result.route.replace('_', ' ')}"
         return "Cross-validation" if isinstance(result, Evaluation) else TITLES[result.method]
 
 
@@ -145,10 +155,11 @@ def result_id(result: Result) -> str:
             return content_id([result.options, result.trials.held_out])
 
 
-def _rank(result: Result) -> int:
-    """By method, and else the largest first."""
+def _rank(result: Result) -> tuple[int, int]:
+    """By method, and else the largest first. Of one method's calls, those that allow for the site come first."""
     if isinstance(result, Cohort):
-        return -len(result)
+        return -len(result), 0
     if isinstance(result, Evaluation):
-        return -len(result.trials.held_out)
-    return list(TITLES).index(result.method)
+        return -len(result.trials.held_out), 0
+    by_route = -list(Route).index(result.route) if isinstance(result, Predictions) else 0
+    return list(TITLES).index(result.method), by_route

@@ -10,10 +10,10 @@ from oncometric.report.belonging import refuse_strangers
 from oncometric.report.cards import cards, file_names
 from oncometric.report.layout import Layout
 from oncometric.report.outcomes import new_samples
-from oncometric.report.results import Result, Results
+from oncometric.report.results import Given, Results
 
 
-def write_report(given: Iterable[Result], options: ReportOptions, target: Layout, scratch: Path) -> None:
+def write_report(given: Iterable[Given], options: ReportOptions, target: Layout, scratch: Path) -> None:
     """Write into `scratch` the files that are then to be moved to the `target`."""
     results = Results.of(given, options.name)
     refuse_strangers(results)

@@ -119,14 +119,6 @@ def test_methods_that_disagree_make_no_call(study, report, tmp_path):
     assert "Called 001" in text(cards(page)["../Third"])
 
 
-def test_corrections_are_named(report, tmp_path):
-    query = synthetic.samples(list("AB" * 5), seed=3, prefix="Q")
-    page = report(classified(tmp_path, query, ["--normalize", "rank"], ["--correction", "centre"]))
-    for shown in (text(page, "summary"), text(cards(page)["Q1"])):
-        assert "--normalize rank" in shown
-        assert "--correction centre" in shown
-
-
 def test_a_saved_severity_scale_reaches_the_cards(study, report, tmp_path):
     run("severity", study.query, "--model", study.folder / "severity_model.h5ad", "--outdir", tmp_path)
     page = report(tmp_path, study.folder / "predictions.h5ad")
