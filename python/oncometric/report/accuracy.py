@@ -1,5 +1,6 @@
 """How often a model was right: in cross-validation, or on new samples whose labels are known."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -23,11 +24,16 @@ Row = dict[str, Any]
 
 
 class CallRecord(NamedTuple):
-    """The share of one class's calls that was right, with its 95% interval."""
+    """The share of the calls of one class or group that was right, with its 95% interval."""
 
     right: float
     low: float
     high: float
+
+    @classmethod
+    def of(cls, right: float, calls: float) -> Self:
+        low, high = wilson_interval(right, np.array(calls))
+        return cls(right, float(low), float(high))
 
 
 @dataclass(frozen=True)
@@ -68,12 +74,15 @@ class Performance:
     @cached_property
     def call_records(self) -> dict[str, CallRecord]:
         """For each class that was ever called. Repeats test the same patients, so they narrow no interval."""
-        records = {}
-        for row in self.classes:
-            if row["calls"]:
-                low, high = wilson_interval(row["called_accuracy"], np.array(row["calls"]))
-                records[row["label"]] = CallRecord(row["called_accuracy"], float(low), float(high))
-        return records
+        return {
+            row["label"]: CallRecord.of(row["called_accuracy"], row["calls"]) for row in self.classes if row["calls"]
+        }
+
+    def group_record(self, group: str, members: Collection[str]) -> CallRecord | None:
+        """The call of a group is right if the label is one of its members."""
+        labels = self.trials.loc[self.trials["call"] == group, "label"]
+        calls = len(labels) / self.trials["repeat"].nunique()
+        return CallRecord.of(labels.isin(members).mean(), calls) if calls else None
 
     @property
     def calibration(self) -> list[dict[str, float]]:

@@ -8,15 +8,28 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from oncometric.errors import InputError, listing
-from oncometric.report.results import Results
+from oncometric.report.results import Result, Results
 from oncometric.schema.evaluation import FORMAT_1_COHORT, Evaluation
+from oncometric.schema.notices.files import Pseudonymized
 from oncometric.schema.severity import SeverityScores
+
+PART_PSEUDONYMIZED = (
+    "Some of these results have pseudonyms, and others real ids, so they cannot be shown to be of one cohort. "
+    "Give --pseudonymize to 'import' and run the other steps on its file, or give it to every step."
+)
 
 
 def refuse_strangers(results: Results) -> None:
     for check in (_training_cohorts, _retrained_models, _namesakes, _unrelated_samples):
         if problem := next(check(results), None):
-            raise InputError(problem)
+            raise InputError(PART_PSEUDONYMIZED if _part_pseudonymized(results) else problem)
+
+
+def _part_pseudonymized(results: Results) -> bool:
+    """Pseudonyms give a cohort another id, and real ids beside them would undo them."""
+    cohorts = [cohort for cohort in results.cohorts if not results.is_query(cohort)]
+    trained: list[Result] = [*cohorts, *results.models, *results.evaluations]
+    return len({any(isinstance(notice, Pseudonymized) for notice in result.notices) for result in trained}) > 1
 
 
 def _training_cohorts(results: Results) -> Iterator[str]:
@@ -29,7 +42,7 @@ def _training_cohorts(results: Results) -> Iterator[str]:
         if cohort != other_cohort if cohort and other_cohort else classes != other_classes:
             yield (
                 f"The {kind} file and the {other_kind} file are of different cohorts: their samples, values or labels "
-                "differ, or only one was pseudonymized. A report covers one cohort. Leave out the file that is left "
+                "differ. A report covers one cohort. Leave out the file that is left "
                 "from another run, or run its step again. To weigh cohorts, use 'compare'."
             )
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 
+from oncometric.model.model import Model
 from oncometric.report import provenance
 from oncometric.report.accuracy import CallRecord, Performance
 from oncometric.report.checks import Checked, checks_of
@@ -39,10 +40,17 @@ class Source:
         self.severity = results.severity_of(predictions)
         evaluation = results.evaluation_behind(predictions)
         self.performance = Performance.of_method(evaluation, predictions.method) if evaluation else None
+        self.call_records = _call_records(self.performance, model) if self.performance and model else {}
 
         notices = [*predictions.notices, *(model.notices if model else ())]
         self.warnings = worded((notice for notice in notices if not notice.private), "warning")[:WARNINGS]
         self.more_warnings = len(worded(notices, "warning")) - len(self.warnings)
+
+
+def _call_records(performance: Performance, model: Model) -> dict[str, CallRecord | None]:
+    groups = zip(model.hierarchy.groups, model.hierarchy.members[len(model.classes) :], strict=True)
+    of_groups = {name: performance.group_record(name, list(model.classes[members])) for name, members in groups}
+    return of_groups | performance.call_records
 
 
 @dataclass(frozen=True)
@@ -62,9 +70,8 @@ class Card:
 
     @property
     def call_record(self) -> CallRecord | None:
-        """How calls of this sample's class fared in cross-validation."""
-        performance = self.source.performance
-        return performance.call_records.get(self.sample.call) if performance else None
+        """How calls of this sample's class or group fared in cross-validation."""
+        return self.source.call_records.get(self.sample.call)
 
     @property
     def severity(self) -> dict[str, float | str] | None:

@@ -63,6 +63,11 @@ def test_a_retrained_model_is_refused_beside_the_old_ones_calls(study, refusal, 
     assert "Classify again" in refusal(tmp_path / "model.h5ad", study.folder / "predictions.h5ad")
 
 
+def test_real_ids_are_refused_beside_pseudonyms(study, refusal, tmp_path):
+    run("train", study.cohort, "--pseudonymize", "--output", tmp_path / "model.h5ad")
+    assert "have pseudonyms" in refusal(tmp_path / "model.h5ad", study.folder / "evaluation.h5ad")
+
+
 def test_two_queries_that_share_an_id_are_refused_whatever_the_models(study, refusal, tmp_path):
     run("train", study.cohort, "--method", "euclidean", "--output", tmp_path / "model.h5ad")
     namesake = synthetic.samples("C").set_axis(["007"])

@@ -39,12 +39,14 @@ def test_a_group_is_given_with_its_own_probability_and_the_classes_to_decide_bet
     run("train", *files, "--hierarchy", tmp_path / "tree.tsv", "--output", tmp_path / "model.h5ad")
     query = synthetic.write(tmp_path, synthetic.samples("A" * 6, seed=2, prefix="Q"), name="query")
     run("classify", tmp_path / "model.h5ad", *query, "--outdir", tmp_path)
+    run("evaluate", *files, *QUICK, "--hierarchy", tmp_path / "tree.tsv", "--outdir", tmp_path)
     grouped = calls_in(tmp_path).query("status == 'called_group'")
     page = report(tmp_path)
     assert f"For {len(grouped)}, only a group" in text(page, "summary")
     for sample, row in grouped.iterrows():
         shown = text(cards(page)[sample])
         assert f"Group only Type A Probability {float(row['value']):.0%} for this group" in shown
+        assert "100% of calls of this group were right" in shown
         assert f"decide between {row['predicted']} and {row['runner_up']}" in shown
 
 
