@@ -32,7 +32,7 @@ class CallRecord(NamedTuple):
 
     @classmethod
     def of(cls, right: float, calls: float) -> Self:
-        low, high = wilson_interval(right, np.array(calls))
+        low, high = wilson_interval(np.array(right), np.array(calls))
         return cls(right, float(low), float(high))
 
 

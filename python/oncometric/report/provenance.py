@@ -25,7 +25,8 @@ def steps(results: Results) -> Iterator[Step]:
     for predictions in results.predictions:
         description = (
             "Probabilities are calibrated on training samples that were held out. For samples like those, the "
-            f"classes that are not ruled out include the true one in {percent(predictions.coverage)} of cases."
+            f"classes that are not ruled out include the true one in {percent(predictions.coverage)} of cases, which "
+            "is the meaning of the setting 'coverage'."
         )
         description = " ".join([description, *worded(predictions.notices, "note")])
         subject = f"{titles[predictions]}, model {predictions.model_id}"

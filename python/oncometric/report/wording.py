@@ -25,7 +25,7 @@ STATUSES = {
     Status.CALLED: Wording("Called", "One class is probable enough, and every check passed."),
     Status.CALLED_GROUP: Wording("Group only", "A group of classes is probable enough, but no single class in it."),
     Status.MIXED: Wording("Mixed", "The sample looks like a mixture, and neither part can be called."),
-    Status.AMBIGUOUS: Wording("Ambiguous", "The sample is like those that the model knows, but no call would be safe."),
+    Status.AMBIGUOUS: Wording("Ambiguous", "The sample could be compared with the classes, but no call would be safe."),
     Status.OUTSIDE_REFERENCE: Wording(
         "Outside the reference",
         "The sample is unlike those that the model learned from. It may be another disease or tissue, "

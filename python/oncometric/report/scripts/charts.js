@@ -67,9 +67,12 @@ function panels(sizes, width) {
   return Plot.plot({
     ...FRAME,
     width,
-    x: { ...BELOW, type: "log", label: "Genes in the panel", tickFormat: ",d", ticks: 3, inset: 12 },
+    x: { ...BELOW, type: "point", label: "Genes in the panel", tickFormat: ",d" },
     y: { ...PERCENT_AXIS, label: "Accuracy", labelArrow: false },
-    marks: [Plot.line(sizes, { ...place, stroke: ACCENT }), Plot.dot(sizes, { ...place, fill: ACCENT, r: 4 })],
+    marks: [
+      Plot.line(sizes, { ...place, sort: "genes", stroke: ACCENT }),
+      Plot.dot(sizes, { ...place, fill: ACCENT, r: 4 }),
+    ],
   });
 }
 

@@ -8,6 +8,7 @@ const MOST_LEVELS = COLOURS.length * SHAPES.length;
 const FEWEST_TO_BIN = 9; // A column of numbers with fewer distinct values is a grade or a batch.
 const MOST_TO_SPREAD = 800; // Beyond this there is no room for every point, and readers zoom instead.
 const MAP_MARGIN = 16;
+const UNDER_THE_BUTTONS = 48;
 const LINE_HEIGHT = 18;
 const LEADER = 28;
 
@@ -54,7 +55,7 @@ const radiusFor = (count, width) => Math.min(Math.max(width / 9 / Math.sqrt(coun
 function settle(training, newSamples, width, height) {
   const points = [...training, ...newSamples];
   const x = d3.scaleLinear([MAP_MARGIN, width - MAP_MARGIN]);
-  const y = d3.scaleLinear([2 * MAP_MARGIN, height - MAP_MARGIN]);
+  const y = d3.scaleLinear([UNDER_THE_BUTTONS, height - MAP_MARGIN]);
   const nodes = points.map((point) => ({ x: x(point.x), y: y(point.y), point }));
   const crowd = points.length <= MOST_TO_SPREAD ? points.length : training.length;
   const radius = radiusFor(crowd, width);
@@ -122,7 +123,7 @@ function callouts(named, chosen, pixel, width, height) {
     y2: top + span + LINE_HEIGHT / 2,
   };
   return [
-    Plot.rect([null], { ...backing, fill: "white", fillOpacity: 0.85, r: 4 }),
+    Plot.rect([null], { ...backing, fill: "white", fillOpacity: 0.7, r: 4 }),
     Plot.link(labels, { x1: "x", y1: "y", ...target, strokeWidth: 0.7 }),
     Plot.text(
       labels.filter(({ point }) => point !== chosen),
