@@ -19,6 +19,7 @@ from oncometric.model.severity import SEPARATION_P, SeverityModel, SeverityScale
 from oncometric.model.space import Space
 from oncometric.model.summary import NO_TABLE, summarise
 from oncometric.model.training_set import UNKNOWN, TrainingSet, role_codes
+from oncometric.schema.checks import CHECKS
 from oncometric.schema.cohort import Cohort, Origin, PreparedCohort
 from oncometric.schema.evaluation import FORMAT_1_COHORT, Evaluation, Trials
 from oncometric.schema.notices import Notice
@@ -35,6 +36,7 @@ from oncometric.store.encoding import Tree, decode, unpacked
 from oncometric.store.layout import Stored, about
 
 _CONFOUNDED = re.compile(r"Batch and label are confounded \(Cramér's V = ([\d.]+)\)")
+_SUCCESSORS = {"off_axis": "unknown", "off_centre": "unknown", "runner_up": "probability", "likeness": "typicality"}
 _OVERLAP = "The held-out controls do not separate"
 
 
@@ -157,12 +159,36 @@ def _severity_model(_data: AnnData, old: Tree) -> SeverityModel:
     )
 
 
+def _calls(old_calls: pd.DataFrame, model_id: str) -> pd.DataFrame:
+    """Statuses and reasons stay. A check that is gone gives way to its successor, whose value is not known."""
+    called = old_calls["status"] == Status.CALLED
+    checks = old_calls["check"].replace(_SUCCESSORS)
+    same_check = checks == old_calls["check"]
+    hidden = checks.map(lambda name: CHECKS[name].hides) & ~called
+    next_steps = [
+        CHECKS[name].next_step.format(best=best, choices=f"{best} and {second}")
+        for name, best, second in zip(checks, old_calls["predicted"], old_calls["runner_up"], strict=True)
+    ]
+    return old_calls.assign(
+        probability=old_calls["probability"].mask(hidden),
+        candidates=old_calls["candidates"].mask(hidden, "[]"),
+        check=checks,
+        value=old_calls["value"].where(same_check),
+        threshold=old_calls["threshold"].where(same_check),
+        call=old_calls["predicted"].where(called, ""),
+        components="",
+        next_step=np.where(called, "", next_steps),
+        atypicality=np.nan,
+        label="",
+        model=model_id,
+    )
+
+
 def _predictions(data: AnnData, old: Tree) -> Predictions:
-    called = data.obs["status"] == Status.CALLED
-    added = {"call": data.obs["predicted"].where(called, ""), "components": "", "label": "", "model": old["model_id"]}
     return Predictions(
-        route=Route.SAME_SITE,
-        calls=data.obs.assign(**added),
+        route=Route.CENTRED if old["options"]["correction"] == "centre" else Route.SAME_SITE,
+        calls=_calls(data.obs, old["model_id"]),
+        explanations=old["explanations"].assign(value=np.nan, predicted_mean=np.nan, runner_up_mean=np.nan),
         classes=data.var_names,
         probabilities=data.X,
         evidence=data.layers["evidence"],
@@ -172,7 +198,7 @@ def _predictions(data: AnnData, old: Tree) -> Predictions:
         cohort_id="",
         query_id="",
         notices=_notices(old),
-        **_same(old, "neighbours explanations model_id method normalize coverage thresholds options"),
+        **_same(old, "neighbours model_id method normalize coverage thresholds options"),
     )
 
 
