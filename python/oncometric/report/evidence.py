@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from oncometric.cohort import role_column
+from oncometric.cohort import is_patient_id
 from oncometric.genes import symbols
 from oncometric.schema.model import Model
 from oncometric.schema.predictions import Predictions
@@ -57,7 +57,7 @@ class SimilarPatients:
 
 def _identifies(column: str, neighbours: pd.DataFrame, model: Model | None) -> bool:
     """Whether a kept column tells each patient from the others, as a record number or a name does."""
-    if role_column([column], "patient"):
+    if is_patient_id(column):
         return True
     if neighbours[column].map(lambda value: bool(_MEASUREMENT.fullmatch(str(value)))).all():
         return False
