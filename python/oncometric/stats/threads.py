@@ -6,11 +6,13 @@ from functools import cache
 from threading import Lock
 from typing import TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from oncometric import machine
 
 MEMORY_SHARE = 0.5  # For the work in threads. The rest holds the cohort, the results and Python itself.
+LARGEST_KEPT_BLOCK = 31 * 2**20  # glibc does not adapt to blocks of 32 MiB or more.
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,6 +24,7 @@ def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], byte
 
     bytes_each : the memory that one call needs while it runs
     """
+    _keep_freed_memory()
     # BLAS's limit is the whole process's, so only one caller at a time may change it.
     if len(items) < 2 or not _sharing_out.acquire(blocking=False):
         return [function(item) for item in items]
@@ -36,6 +39,15 @@ def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], byte
                 return list(pool.map(function, items))
     finally:
         _sharing_out.release()
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc gives memory back to the system after each fit, and the next waits for every page again.
+
+    Once it has freed a large block, it keeps up to twice as much. That saves nine page faults in ten.
+    """
+    np.empty(LARGEST_KEPT_BLOCK, dtype=np.uint8)
 
 
 def _threads() -> int:
