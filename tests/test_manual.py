@@ -47,6 +47,9 @@ def test_make_demo_runs_the_example():
 def test_the_tutorial(checkout):
     run_page("docs/tutorial.md", checkout)
     assert len(list(checkout.glob("tutorial/report_cards/*.html"))) == 24
+    assert set(read(checkout / "tutorial/withheld/predictions.tsv")["status"]) == {"outside_reference"}
+    for route in ("alone", "site"):
+        assert "T-ALL" in set(read(checkout / "tutorial" / route / "predictions.tsv")["call"])
     groups = read(checkout / "tutorial/bladder/severity_groups.tsv").set_index("group")
     assert 0.5 < groups.loc["superficial", "anchored"] < 1
 
