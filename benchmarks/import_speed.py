@@ -86,7 +86,8 @@ def main() -> None:
     print(f"In-process, without start-up; median of {arguments.repeats}")
     for tool, (wall, processor, memory) in medians.items():
         print(f"{tool:<11}{wall:6.2f} s, {processor:6.2f} s of CPU, peak {memory / size:.2f} times the matrix")
-    theirs, ours = medians["pandas"], medians["oncometric"]
+    theirs = medians["pandas"]
+    ours = medians["oncometric"]
     print(f"oncometric is {theirs[0] / ours[0]:.2f} times as fast ({theirs[1] / ours[1]:.2f} by CPU time)")
 
 

@@ -39,14 +39,16 @@ def report(runs: Runs, repeats: dict[str, int]) -> str:
     }
     tables = "\n\n".join(f"### {title}\n\n{markdown(table)}" for title, table in sections.items())
     kitml = theirs[theirs["method"] == "kitml"]
-    honest, hindsight = kitml["accuracy"].mean(), kitml.filter(regex=r"^k\d").max(axis=1).mean()
+    honest = kitml["accuracy"].mean()
+    hindsight = kitml.filter(regex=r"^k\d").max(axis=1).mean()
     return (
         f"{tables}\n\nkitml's accuracy is {honest:.3f}, and would be {hindsight:.3f} with k chosen on the test folds."
     )
 
 
 def _beside_published(means: pd.DataFrame, measure: str) -> pd.DataFrame:
-    measured, published = means[measure].unstack(), PUBLISHED.loc[measure].copy()
+    measured = means[measure].unstack()
+    published = PUBLISHED.loc[measure].copy()
     for table in (measured, published):
         table.loc["**mean**"] = table.mean()
     cells = measured[[DEFAULT_METHOD, *METHODS]].map("{:.3f}".format)
@@ -58,7 +60,8 @@ def _p_values(means: pd.DataFrame) -> pd.DataFrame:
     tests = comparison(means.reset_index()).set_index(["measure", "method", "other"])["p_value"].sort_index()
     rows = {}
     for measure, published in PUBLISHED_P.items():
-        ours, theirs = tests[measure, DEFAULT_METHOD], tests[measure, "kitml"]
+        ours = tests[measure, DEFAULT_METHOD]
+        theirs = tests[measure, "kitml"]
         rows[f"kitml, {measure}"] = {
             other: f"{theirs[other]:.2g} ({p:.2g})" for other, p in zip(METHODS[1:], published, strict=True)
         }
@@ -85,9 +88,10 @@ def _run_times(runs: Runs, cohorts: list[str]) -> pd.DataFrame:
     rows = []
     for name, method in product(cohorts, (DEFAULT_METHOD, "kitml", "itml", "lmnn")):
         cohort = runs.cohort(name)
-        X, y, learner = cohort.X, codes(cohort.obs["label"]), learner_for(method, cohort.n_obs)
+        y = codes(cohort.obs["label"])
+        learner = learner_for(method, cohort.n_obs)
         start = perf_counter()
-        list(learner.path(X, y, 0, [learner.grid[len(learner.grid) // 2]]))
+        list(learner.path(cohort.X, y, 0, [learner.grid[len(learner.grid) // 2]]))
         rows.append((name, method, perf_counter() - start))
     return pd.DataFrame(rows, columns=["cohort", "method", "seconds"])
 

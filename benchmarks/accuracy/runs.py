@@ -56,7 +56,8 @@ class Runs:
     def _one(self, name: str, method: str, repeat: int, variant: str) -> pd.DataFrame:
         options = {"repeats": repeat, "only_repeat": repeat} | VARIANTS[variant]
         result = evaluate(self.cohort(name), methods=method, baselines="none", **options)
-        held_out, by_k = result["held_out"], result["neighbour_counts"]
+        held_out = result["held_out"]
+        by_k = result["neighbour_counts"]
         if method == "kitml-pooled":
             self.kept(f"held-out/{name}.{repeat}", lambda: held_out)
         return result["metrics"].assign(

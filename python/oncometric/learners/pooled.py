@@ -19,6 +19,7 @@ RIDGES = 0.01 * 4.0 ** np.arange(5)
 FEW_GENES = 400
 MOST_RIDGE_GROWTH = 50
 TEMPERATURES = 2.0 ** -np.arange(-1, 4.1, 0.5)  # In units of the usual margin between classes.
+TINY = 1e-12  # In place of a divisor of zero, where a class has one member or all samples are alike.
 LEAST_VARIANCE = 1e-9  # Of the usual gene's. It keeps the weights finite where classes are constant or identical.
 
 
@@ -72,7 +73,7 @@ def _inflation(class_sizes: Ints) -> Floats:
 def _regained(leverage: Floats, class_sizes: Ints) -> Floats:
     """Sherman and Morrison's factor for the rank-one term that a sample takes with it from the scatter."""
     inflation = _inflation(class_sizes)
-    return inflation / np.maximum(1 - inflation * leverage, 1e-12)
+    return inflation / np.maximum(1 - inflation * leverage, TINY)
 
 
 def _by_class(spreads: Floats, y: Ints) -> Floats:
@@ -107,7 +108,7 @@ def _choose_ridge(products: Products, ridges: Floats, sizes: Ints) -> float:
     if testable.any():
         distances = held_out_distances(products, ridges, sizes)[:, testable]
         margins = np.where(own, np.inf, distances).min(axis=2) - distances[:, own]
-        distances /= np.maximum(np.sqrt(np.mean(margins**2, axis=1)), 1e-12)[:, None, None]
+        distances /= np.maximum(np.sqrt(np.mean(margins**2, axis=1)), TINY)[:, None, None]
         losses = brier_by_sharpness(-distances, own, 1 / TEMPERATURES).min(axis=1)
     return float(np.exp(softmax(-losses) @ np.log(ridges)))
 

@@ -16,7 +16,9 @@ from oncometric.stats.folds import codes, units_per_class
 LOCAL_MEAN_SIZE = 10
 K_RANGE = range(1, 12)
 COORDINATES = 30  # About as many components as scanpy's neighbour graphs are usually built on.
-ENOUGH_FOR_AXES = 256
+ENOUGH_FOR_AXES = 256  # More samples would hardly turn the leading axes.
+LEAST_SCATTER = 1e-9  # Of the separation, for classes whose samples are identical.
+HAIRS_BREADTH = 1e-6  # Enough to break a tie in votes or evidence, and too little to change anything else.
 QUICK_TO_SORT = 24  # So few columns are sorted whole in less time than they are partitioned.
 
 
@@ -57,7 +59,7 @@ class Reference(declared.Reference):
     def scatter(self) -> float:
         """The usual squared distance of a sample from its class centre."""
         typical = np.mean((self.centre_noise * np.bincount(self.y))[self.y])
-        return max(float(typical), 1e-9 * self.separation)
+        return max(float(typical), LEAST_SCATTER * self.separation)
 
     @cached_property
     def main_axes(self) -> Floats:
@@ -164,7 +166,7 @@ class Reference(declared.Reference):
         if rule == "distance":
             lengths = np.sqrt(np.take_along_axis(distances, order, axis=1)) + 1e-150
             votes = lengths[:, :1] / lengths
-        votes += 1e-6 * 0.5 ** np.arange(count)
+        votes += HAIRS_BREADTH * 0.5 ** np.arange(count)
         ballots = (self.y[order, None] == np.arange(len(self.centre_noise))) * votes[..., None]
         return ballots.cumsum(axis=1).argmax(axis=2).T[np.minimum(ks, count) - 1]
 
@@ -173,7 +175,7 @@ def defer_to(winners: Ints, evidence: Floats) -> Floats:
     """Let no class outrank the vote's winner. Where vote and distances disagree, the two end up level."""
     rows = np.arange(len(winners))
     best = evidence[rows, winners]
-    capped = np.minimum(evidence, (best - 1e-6)[:, None])
+    capped = np.minimum(evidence, (best - HAIRS_BREADTH)[:, None])
     capped[rows, winners] = best
     return capped
 

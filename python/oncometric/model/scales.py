@@ -30,7 +30,9 @@ def looks_linear(X: Floats, rules: Conversion = CONVERSION) -> Mask:
 
 def looks_like_ct(X: Floats) -> bool:
     """Even 18S takes several cycles to show, most genes take over 18, and no run goes on past 50."""
-    return bool(np.fmin.reduce(X, axis=None) >= 5 and np.fmax.reduce(X, axis=None) <= 50 and np.nanmedian(X) >= 18)
+    return bool(
+        18 <= np.fmax.reduce(X, axis=None) <= 50 and np.fmin.reduce(X, axis=None) >= 5 and np.nanmedian(X) >= 18
+    )
 
 
 def mostly_whole(X: Floats) -> bool:
@@ -104,7 +106,7 @@ class Scale(declared.Scale):
             return cls(kind, 0.0, np.empty(0), _NO_GENES, 0.0, fixed_total=False)
         values = _some_samples(X)
         above_floor = values[values > max(float(np.nanmin(values)), 0)]
-        offset = float(np.median(above_floor)) / 2 if len(above_floor) else 1.0
+        offset = _median(above_floor) / 2 if len(above_floor) else 1.0
         values = np.fmax(values, 0)
         totals = values.sum(axis=1)
         total = float(np.median(totals))
@@ -138,6 +140,13 @@ class Scale(declared.Scale):
         partial = np.isnan(counts.sum(axis=1))
         seen[partial] = ~np.isnan(counts[partial]) @ shares
         return np.maximum(sizes / np.maximum(seen, 1e-12), 1e-12)
+
+
+def _median(values: Floats) -> float:
+    """NumPy's partitions at three places, which takes several times as long as at one."""
+    middle = len(values) // 2
+    parted = np.partition(values, middle)
+    return float(parted[middle] + parted[: len(values) - middle].max()) / 2
 
 
 def _shares(X: Floats) -> Floats:

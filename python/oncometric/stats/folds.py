@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from xxhash import xxh3_128_digest
 
-from oncometric.stats.arrays import Floats, Ints
+from oncometric.stats.arrays import Floats, Ints, Mask
 
 NEVER_HELD_OUT = -1
 
@@ -48,7 +48,7 @@ def canonical_order(X: Floats) -> Ints:
 
 
 def units_per_class(y: Ints, units: Ints) -> Ints:
-    return np.bincount(np.unique(units * (y.max() + 1) + y) % (y.max() + 1))
+    return _classes_held(y, units).sum(axis=0)
 
 
 def stratified_folds(y: Ints, units: Ints, n_folds: int, seed: int | tuple[int, ...]) -> Ints:
@@ -58,8 +58,7 @@ def stratified_folds(y: Ints, units: Ints, n_folds: int, seed: int | tuple[int, 
     and tested, so that unit stays in training.
     """
     units = codes(units)
-    holds = np.zeros((units.max() + 1, y.max() + 1), dtype=bool)
-    holds[units, y] = True
+    holds = _classes_held(y, units)
     class_sizes = holds.sum(axis=0)
     movable = np.random.default_rng(seed).permutation(np.flatnonzero(~holds[:, class_sizes == 1].any(axis=1)))
     # Units of one make-up are dealt in a run, and those that hold the rarest class in the same run.
@@ -68,6 +67,13 @@ def stratified_folds(y: Ints, units: Ints, n_folds: int, seed: int | tuple[int, 
     fold_of_unit = np.full(len(holds), NEVER_HELD_OUT)
     fold_of_unit[dealt] = np.arange(len(dealt)) % min(n_folds, class_sizes.max())
     return fold_of_unit[units]
+
+
+def _classes_held(y: Ints, units: Ints) -> Mask:
+    """Whether (units, classes) each unit has a sample of each class."""
+    holds = np.zeros((units.max() + 1, y.max() + 1), dtype=bool)
+    holds[units, y] = True
+    return holds
 
 
 def splits(folds: Ints, y: Ints) -> Iterator[tuple[Ints, Ints]]:

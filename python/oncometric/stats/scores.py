@@ -64,8 +64,8 @@ def wilson_interval(share: Floats, n: Floats | Ints) -> tuple[Floats, Floats]:
     z = NORMAL_95
     trials = np.where(n > 0, n, np.nan)
     middle = share + z**2 / (2 * trials)
-    reach = z * np.sqrt(share * (1 - share) / trials + z**2 / (4 * trials**2))
-    low, high = ((middle + sign * reach) / (1 + z**2 / trials) for sign in (-1, 1))
+    half_width = z * np.sqrt(share * (1 - share) / trials + z**2 / (4 * trials**2))
+    low, high = ((middle + sign * half_width) / (1 + z**2 / trials) for sign in (-1, 1))
     return np.clip(low, 0, 1), np.clip(high, 0, 1)
 
 
