@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from oncometric import machine
 from oncometric.errors import InputError
@@ -44,6 +45,8 @@ class Body:
             rows[ends[at] : ends[at + 1]] = blocks[at]
 
         list(_in_threads(fill, range(len(blocks))))
+        blocks.clear()
+        pa.default_memory_pool().release_unused()  # Arrow would keep the blocks' memory for itself.
         return values
 
 
