@@ -120,6 +120,7 @@ class Families:
         tested = self.study(training.family, test)
         tested = tested.where(tested.labels.isin(training.labels))
         classifier = self.classifier(training)
+        tested = tested._replace(values=tested.values.loc[:, tested.values.columns.isin(training.values.columns)])
         return Pair(
             training.family, name, training, classifier, tested.values, tested.labels, has_baseline, has_one_class
         )

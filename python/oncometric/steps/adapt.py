@@ -14,7 +14,7 @@ from oncometric.model.scales import varies
 from oncometric.model.severity import SeverityModel
 from oncometric.model.sites import severity
 from oncometric.model.sites.adaptation import refit
-from oncometric.model.sites.agreement import LEAST_AGREEMENT, WEAK_AGREEMENT, agreement
+from oncometric.model.sites.agreement import WEAK_AGREEMENT
 from oncometric.model.sites.exported import ExportedModel
 from oncometric.model.sites.local import LEAST_PRESENT, LocalSamples, Site
 from oncometric.model.sites.markers import SETTINGS, Markers
@@ -26,7 +26,7 @@ from oncometric.schema.model import ModelCard
 from oncometric.schema.notices import Notice, announce
 from oncometric.schema.notices import sites as said
 from oncometric.schema.sites import Route
-from oncometric.stats.arrays import Floats, Ints
+from oncometric.stats.arrays import Ints
 from oncometric.stats.folds import canonical_order, independent_units
 from oncometric.steps.inheritance import handed_down
 
@@ -39,6 +39,7 @@ _OF_AN_EARLIER_SITE = (
     said.WeakAgreement,
     said.LocalAccuracy,
     said.LocalAnchors,
+    said.LeftOutOfAdapting,
     said.StudiesJoined,
     said.Refitted,
 )
@@ -52,8 +53,15 @@ class _Local(NamedTuple):
     notices: list[Notice]
 
 
-def adapt(model: M, cohort: Cohort, scale: str = "auto") -> M:
-    """A model for the site of these samples, which may have labels or none. `scale` says what their values are."""
+def adapt(model: M, cohort: Cohort) -> M:
+    """A model for the site of these samples, which may have labels or none."""
+    adapted = adapted_to(model, cohort, "auto")
+    announce(notice for notice in adapted.notices if notice not in model.notices)
+    return adapted
+
+
+def adapted_to(model: M, cohort: Cohort, scale: str) -> M:
+    """The same, in silence. `scale` says what the samples' values are."""
     if isinstance(model, SeverityModel):
         adapted: ModelCard = _adapt_severity(model, cohort, scale)
     elif isinstance(model, ExportedModel):
@@ -61,7 +69,7 @@ def adapt(model: M, cohort: Cohort, scale: str = "auto") -> M:
     else:
         adapted = _adapt_classifier(cast(Model, model), cohort, scale)
     inherited = [notice for notice in handed_down(model) if not isinstance(notice, _OF_AN_EARLIER_SITE)]
-    notices = (*inherited, *announce(adapted.notices))
+    notices = (*inherited, *adapted.notices)
     return cast(M, replace(adapted, lineage=(*model.lineage, model.model_id), notices=notices))
 
 
@@ -70,9 +78,8 @@ def _adapt_classifier(model: Model, cohort: Cohort, scale: str) -> Model:
     reference = model.training_set(local.samples.columns)
     if not inner_splits(reference, model.options):
         raise InputError("The model has too few patients to test itself on, so it cannot be adapted. Train on more.")
-    site, notices = _estimate(
-        model.markers_on(local.samples.columns), reference.X, local, model.classes, len(model.kept_genes)
-    )
+    site = Site.estimate(model.markers_on(local.samples.columns), reference.X, local.samples)
+    notices = _site_notices(site, local, len(model.kept_genes)) + _mix_notices(site, local, model.classes)
     classifier, recipe, training = refit(reference, local.samples, site, model.options)
 
     labelled = local.sheet[local.samples.labels != UNKNOWN].reindex(columns=model.sheet.columns, fill_value="")
@@ -99,7 +106,8 @@ def _adapt_summaries(model: ExportedModel, cohort: Cohort, scale: str) -> Export
     columns = local.samples.columns
     markers = model.markers.on(columns)
     means = markers.summary.means
-    site, notices = _estimate(markers, means, local, model.classes, len(model.kept_genes))
+    site = Site.estimate(markers, means, local.samples)
+    notices = _site_notices(site, local, len(model.kept_genes)) + _mix_notices(site, local, model.classes)
     means = means + class_moves(means, site.mapped, local.samples.labelled(len(means)))
     preprocessing = model.preprocessing
     return replace(
@@ -120,8 +128,8 @@ def _adapt_severity(model: SeverityModel, cohort: Cohort, scale: str) -> Severit
     local = _read(model, reading, sides, replace(cohort, sheet=controls_only), scale)
     controls = severity.controls_of(model, genes[local.samples.columns])
     markers = Markers.fit(controls, model.options, SETTINGS)
-    site, notices = _estimate(markers, controls.X, local, sides, len(genes))
-    notices.append(said.LocalAnchors(severity.anchors_itself(local.samples)))
+    site = Site.estimate(markers, controls.X, local.samples, severity.HALFWAY)
+    notices = [*_site_notices(site, local, len(genes)), said.LocalAnchors(severity.anchors_itself(local.samples))]
     return replace(model, scale=severity.adapted_scale(model, controls, local.samples, site), notices=tuple(notices))
 
 
@@ -146,30 +154,23 @@ def _read(model: ModelCard, preprocessing: Preprocessing, classes: pd.Index, coh
     return _Local(samples, cohort.sheet.iloc[rows], notices)
 
 
-def _estimate(
-    markers: Markers, reference: Floats, local: _Local, classes: pd.Index, n_genes: int
-) -> tuple[Site, list[Notice]]:
-    """The site's effect, and what there is to say of it. `reference` holds training samples, or class means."""
-    samples = local.samples
-    agrees = agreement(markers, reference, samples.values)
-    if agrees < LEAST_AGREEMENT:
-        raise InputError(
-            "The site's samples do not look like the model's disease: its marker genes do not vary among them as they "
-            f"did in training (agreement {agrees:.2f}, where 0.7 is usual and {LEAST_AGREEMENT} is needed). "
-            "Check the model, the tissue and the gene ids. If they are right, add samples of more of the classes."
-        )
-    site = Site.estimate(markers, samples)
+def _site_notices(site: Site, local: _Local, n_genes: int) -> list[Notice]:
     assert site.reading.site
-    labelled = int((samples.labels != UNKNOWN).sum())
-    slope = float(np.median(site.reading.site.slope))
-    n_samples, shared = samples.values.shape
-    notices = [
-        *local.notices,
-        said.AdaptedToSite(n_samples, labelled, shared, n_genes, site.reading.scale.kind, slope, agrees),
-    ]
-    if labelled < n_samples:
-        bounds = np.clip(site.mix.shares + np.outer([0, -_Z_95, _Z_95], site.mix.errors), 0, 1)
-        notices.append(said.EstimatedMix(tuple(sorted(zip(classes, *bounds.tolist(), strict=True)))))
-    if agrees < WEAK_AGREEMENT:
-        notices.append(said.WeakAgreement())
-    return site, notices
+    n_samples, shared = local.samples.values.shape
+    estimate = said.AdaptedToSite(
+        samples=n_samples,
+        labelled=int((local.samples.labels != UNKNOWN).sum()),
+        shared=shared,
+        genes=n_genes,
+        scale=site.reading.scale.kind,
+        slope=float(np.median(site.reading.site.slope)),
+        agreement=site.agreement,
+    )
+    return [*local.notices, estimate, *([said.WeakAgreement()] if site.agreement < WEAK_AGREEMENT else [])]
+
+
+def _mix_notices(site: Site, local: _Local, classes: pd.Index) -> list[Notice]:
+    if (local.samples.labels != UNKNOWN).all():
+        return []
+    bounds = np.clip(site.mix.shares + np.outer([0, -_Z_95, _Z_95], site.mix.errors), 0, 1)
+    return [said.EstimatedMix(tuple(sorted(zip(classes, *bounds.tolist(), strict=True))))]

@@ -14,7 +14,7 @@ from oncometric.genes import LaidOut
 from oncometric.model.model import Model
 from oncometric.model.scales import NO_LOG_ABOVE
 from oncometric.model.sites.exported import ExportedModel
-from oncometric.model.sites.routes import Answer, Router
+from oncometric.model.sites.routes import SHIFTED, Answer, Router
 from oncometric.options import ClassifyOptions
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.notices import Notice, announce
@@ -150,6 +150,8 @@ def _route_notices(router: Router, table: pd.DataFrame) -> list[Notice]:
         found.append(said.ByMarkers(*genes))
     elif (table["check"] == "gene_coverage").all() and genes[0] < genes[1]:
         found.append((said.AdaptedLacksGenes if router.route == Route.ADAPTED else said.TooFewSharedGenes)(*genes))
+    if router.route == Route.ADAPTED and table["check"].isin(SHIFTED).mean() >= 0.5:
+        found.append(said.NotTheAdaptedSite())
     if without := int((table["check"] == "baseline").sum()):
         found.append(said.NoBaseline(without, len(table)))
     return found

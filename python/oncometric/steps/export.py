@@ -25,7 +25,7 @@ def export(model: Model) -> ExportedModel:
         strand=model.strand,
         cohort_id=model.cohort_id,
         lineage=(*model.lineage, model.model_id),
-        notices=announce([*lasting, Exported()]),
+        notices=(*lasting, *announce([Exported()])),
         classes=model.classes,
         label_type=model.label_type,
         named_genes=model.named_genes,

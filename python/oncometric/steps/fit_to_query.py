@@ -13,7 +13,7 @@ from oncometric.schema.cohort import Cohort
 from oncometric.schema.notices.sites import Refitted
 from oncometric.schema.sites import Route
 from oncometric.stats.arrays import Floats, Ints
-from oncometric.steps.adapt import adapt
+from oncometric.steps.adapt import adapted_to
 from oncometric.steps.inheritance import handed_down
 
 # A query whose genes carry less of the distance between two classes gets a refit. Above it, filling in does no harm.
@@ -26,7 +26,7 @@ def fitted_to(model: Model | ExportedModel, query: Cohort, options: ClassifyOpti
     if options.correction == "centre":
         # The query's labels are there to validate the calls, so they may not help to make them.
         unlabelled = replace(query, sheet=query.sheet.assign(label=""))
-        return adapt(model, unlabelled, options.query_scale)
+        return adapted_to(model, unlabelled, options.query_scale)
     # An adapted model's limits are those of local samples, which it does not keep.
     if isinstance(model, ExportedModel) or options.site == "other" or model.route == Route.ADAPTED:
         return model

@@ -75,8 +75,9 @@ def _alone(model: Model, X: Floats) -> Calls:
 
 def _adapted(model: Model, X: Floats, units: Ints) -> Classifier:
     local = LocalSamples.read(model.preprocessing, X, "auto", np.full(len(X), UNKNOWN), units)
-    site = Site.estimate(model.markers_on(local.columns), local)
-    return refit(model.training_set(local.columns), local, site, model.options).classifier
+    reference = model.training_set(local.columns)
+    site = Site.estimate(model.markers_on(local.columns), reference.X, local)
+    return refit(reference, local, site, model.options).classifier
 
 
 def _shares_of(route: Route) -> tuple[str, str, str]:

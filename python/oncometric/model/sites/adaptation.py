@@ -24,16 +24,16 @@ from oncometric.model.support import guessing_p_value
 from oncometric.model.training_set import UNKNOWN, TrainingSet
 from oncometric.model.tuning import Fold, inner_splits
 from oncometric.schema.recipe import Recipe
-from oncometric.stats.arrays import Floats, Ints, class_means
+from oncometric.stats.arrays import Floats, Ints, Mask, class_means
+from oncometric.stats.rows import take_rows
 
 # Fine covariance differs between platforms, so only the few strongest axes of scatter are whitened.
 RIDGE_PER_SAMPLE = 0.03
-# The temperature is this many times what the held-out training samples ask for, plus that of the site's own doubt.
-WIDENING = 1.0
-SITE_TEMPERATURE = 0.1
-TEMPERATURE_PRIOR = 20  # Beside the site's labelled samples, that temperature counts as this many.
-
-_HeldOut = tuple[Floats, Ints, Ints]  # Evidence, true classes and patients.
+# The temperature is this share of what the held-out training samples ask for, plus the site's own. That is higher for
+# a site that agrees less, and lower among more classes, whose mean distance is a looser yardstick.
+TRAINING_SHARE = 0.7
+SITE_TEMPERATURE = 0.17
+TEMPERATURE_PRIOR = 10  # Beside the site's labelled samples, that temperature counts as this many.
 
 
 class Adapted(NamedTuple):
@@ -44,48 +44,69 @@ class Adapted(NamedTuple):
     training: TrainingSet
 
 
+class _HeldOut(NamedTuple):
+    evidence: Floats
+    y: Ints
+    units: Ints
+
+
+class _Tested(NamedTuple):
+    """The inner folds, over the training samples and then the local ones.
+
+    folds : each with its local samples alone as `held_out`
+    evidence, neighbours : of the labelled samples, as in `Classifier`
+    """
+
+    folds: list[Fold]
+    evidence: Floats
+    neighbours: Ints
+
+
 def refit(reference: TrainingSet, local: LocalSamples, site: Site, recipe: Recipe) -> Adapted:
     """`reference` holds the training samples' log values on the shared genes."""
     recipe = replace(recipe, method=DEFAULT_METHOD, normalize="none", vote="local-mean")
     refitting = for_log_values(recipe)
-    both = _joined(reference, local, site.held_out, site.classes(local.labels))
-    is_local = np.arange(len(both)) >= len(reference)
-    is_learned = np.append(np.ones(len(reference), dtype=bool), local.labels != UNKNOWN)
+    labelled = np.append(np.ones(len(reference), dtype=bool), local.labels != UNKNOWN)
+    training = _joined(reference, local, site.mapped, local.labels).take(np.flatnonzero(labelled))
+    space = _fit(_moved(training, len(reference)), refitting)
 
-    local_folds = []
+    both = _joined(reference, local, site.held_out, site.mix.memberships.argmax(axis=1))
+    tested = _inner_folds(reference, both, labelled, refitting)
+    checked = Classifier.calibrated(space, tested.folds, both, refitting)
+    rows = np.flatnonzero(~np.isnan(tested.evidence[:, 0]))
+    held_out = _HeldOut(tested.evidence[rows], training.y[rows], training.units[rows])
+    classifier = replace(
+        checked,
+        space=site.before(space),
+        calibration=_calibration(held_out, rows >= len(reference), site.agreement, recipe.coverage),
+        limits=replace(checked.limits, detected=detected_limit(local.values)),
+        guessing=guessing_p_value(*held_out),
+        held_out=tested.evidence,
+        held_out_neighbours=tested.neighbours,
+        confirmed=checked.confirmed[labelled],
+    )
+    return Adapted(classifier, recipe, training)
+
+
+def _inner_folds(reference: TrainingSet, both: TrainingSet, labelled: Mask, recipe: Recipe) -> _Tested:
+    is_local = np.arange(len(both)) >= len(reference)
+    place_among_labelled = np.cumsum(labelled) - 1
+    folds = []
     evidence = np.full((len(both), len(both.classes)), np.nan)
     neighbours = np.full((len(both), MAPPED_NEIGHBOURS), -1)
     splits = inner_splits(reference, recipe)
     for number, (fitted, held_out) in enumerate(splits):
         in_fold = is_local & (both.units % len(splits) == number)
-        rows = np.append(fitted, np.flatnonzero(is_local & is_learned & ~in_fold))
-        space = _fit(_moved(both.take(rows), len(fitted)), refitting)
-        tested = np.append(held_out, np.flatnonzero(in_fold & is_learned))
+        rows = np.append(fitted, np.flatnonzero(is_local & labelled & ~in_fold))
+        space = _fit(_moved(both.take(rows), len(fitted)), recipe)
+        tested = np.append(held_out, np.flatnonzero(in_fold & labelled))
         scores = space.score(both.X[tested])
         evidence[tested] = scores.evidence
         similar, _ = similar_patients(space, scores, MAPPED_NEIGHBOURS)
-        neighbours[tested, : similar.shape[1]] = (np.cumsum(is_learned) - 1)[rows[similar]]
+        neighbours[tested, : similar.shape[1]] = place_among_labelled[rows[similar]]
         if in_fold.any():
-            local_folds.append(Fold(space, rows, np.flatnonzero(in_fold)))
-
-    training = _joined(reference, local, site.mapped, local.labels).take(np.flatnonzero(is_learned))
-    space = _fit(_moved(training, len(reference)), refitting)
-    checked = Classifier.calibrated(space, local_folds, both, refitting)
-    tested = ~np.isnan(evidence[:, 0])
-    of_reference, of_site = (
-        (evidence[rows], both.y[rows], both.units[rows]) for rows in (tested & ~is_local, tested & is_local)
-    )
-    classifier = replace(
-        checked,
-        space=site.before(space),
-        calibration=_calibration(of_reference, of_site, recipe.coverage),
-        limits=replace(checked.limits, detected=detected_limit(local.values)),
-        guessing=guessing_p_value(*of_reference),
-        held_out=evidence[is_learned],
-        held_out_neighbours=neighbours[is_learned],
-        confirmed=checked.confirmed[is_learned],
-    )
-    return Adapted(classifier, recipe, training)
+            folds.append(Fold(space, rows, np.flatnonzero(in_fold)))
+    return _Tested(folds, evidence[labelled], neighbours[labelled])
 
 
 def _joined(reference: TrainingSet, local: LocalSamples, values: Floats, y: Ints) -> TrainingSet:
@@ -116,10 +137,13 @@ def _fit(training: TrainingSet, recipe: Recipe) -> Space:
     return Space.fit(training, recipe, RIDGE_PER_SAMPLE, vote_of("local-mean", int(np.bincount(training.y).max())))
 
 
-def _calibration(reference: _HeldOut, site: _HeldOut, coverage: float) -> Calibration:
-    temperature = WIDENING * _normal_temperature(*reference[:2]) + SITE_TEMPERATURE
-    if patients := len(np.unique(site[2])):
-        own = Calibration.fit(*site, coverage).temperature
+def _calibration(held_out: _HeldOut, is_local: Mask, agreement: float, coverage: float) -> Calibration:
+    reference = take_rows(held_out, ~is_local)
+    n_rivals = held_out.evidence.shape[1] - 1
+    temperature = TRAINING_SHARE * _normal_temperature(reference.evidence, reference.y)
+    temperature += SITE_TEMPERATURE / np.sqrt(agreement * n_rivals)
+    if patients := len(np.unique(held_out.units[is_local])):
+        own = Calibration.fit(*take_rows(held_out, is_local), coverage).temperature
         temperature *= (own / temperature) ** (patients / (patients + TEMPERATURE_PRIOR))
     return replace(Calibration.fit(*reference, coverage), temperature=float(temperature))
 

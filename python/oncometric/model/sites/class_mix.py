@@ -17,21 +17,22 @@ from oncometric.stats.arrays import Floats, Ints, softmax
 OFFSET_SPREAD = 0.5  # A site's offset has this share of the covariance within a class, beside its genes' own noise.
 LEAST_BASELINE = 0.3  # Under this correlation of the two sites' mean profiles, the offset could be anything.
 ANY_OFFSET = 4.0  # It then has this many times the covariance of all samples.
-ATTENUATION = 0.9
-ATTENUATION_SPREAD = 0.25
+ATTENUATION = 0.8
+ATTENUATION_SPREAD = 0.4
 PRIOR_COUNT = 1.5  # Of each class: a Dirichlet prior that is nearly flat.
 STEPS = 25
 # The variational bound overstates how much better one solution is than another.
-BOUND_TEMPERATURE = 3.0
+BOUND_TEMPERATURE = 5.0
 # The memberships are taken as independent, though one offset moves them all. This widens the counts' variance.
 SHARED_DOUBT = 6.0
+LEAST_DOUBT = 0.25  # The variance of a count that could be wrong by one sample.
 
 
 class ClassMix(NamedTuple):
     """The estimate.
 
-    memberships : (n, classes), each sample's probability of each class
-    errors : (classes,), the standard error of each class's share
+    memberships : (n, kinds), each sample's probability of being of each kind
+    errors : (kinds,), the standard error of each kind's share
     """
 
     memberships: Floats
@@ -52,13 +53,16 @@ class _Problem(NamedTuple):
     allowed: Floats  # (n, classes), 0, or −∞ where a known label rules a class out
 
 
-def estimate_mix(markers: Markers, values: Floats, labels: Ints) -> ClassMix:
-    """From one site's complete log values (n, genes), and their classes or UNKNOWN."""
-    problem = _pose(markers, values, labels)
+def estimate_mix(markers: Markers, values: Floats, labels: Ints, kinds: Floats) -> ClassMix:
+    """From one site's complete log values (n, genes), and their classes or UNKNOWN.
+
+    kinds : (kinds, classes), what a sample can be: each class in turn, and then any blends of them
+    """
+    problem = _pose(markers, values, labels, kinds)
     centres = problem.designs[:, :, -1]
-    sizes = markers.summary.sizes
-    # The samples may be all of one class, or of any in equal parts, or like the training cohort, or not offset.
-    mixes = np.vstack([np.eye(len(sizes)), np.full(len(sizes), 1 / len(sizes)), sizes / sizes.sum()])
+    sizes = np.pad(markers.summary.sizes, (0, len(kinds) - kinds.shape[1]))
+    # The samples may be all of one kind, or of each in equal parts, or like the training cohort, or not offset.
+    mixes = np.vstack([np.eye(len(kinds)), np.full(len(kinds), 1 / len(kinds)), sizes / sizes.sum()])
     offsets = problem.positions.mean(axis=0) - ATTENUATION * mixes @ centres
     offsets = np.vstack([offsets, np.zeros(centres.shape[1])])
     memberships, bounds = _solve(problem, np.column_stack([offsets, np.full(len(offsets), ATTENUATION)]))
@@ -66,10 +70,10 @@ def estimate_mix(markers: Markers, values: Floats, labels: Ints) -> ClassMix:
     weights = softmax(bounds / BOUND_TEMPERATURE)
     counts = memberships.sum(axis=1)
     variances = SHARED_DOUBT * (memberships * (1 - memberships)).sum(axis=1) + (counts - weights @ counts) ** 2
-    return ClassMix(np.tensordot(weights, memberships, 1), np.sqrt(weights @ variances) / len(values))
+    return ClassMix(np.tensordot(weights, memberships, 1), np.sqrt(weights @ variances + LEAST_DOUBT) / len(values))
 
 
-def _pose(markers: Markers, values: Floats, labels: Ints) -> _Problem:
+def _pose(markers: Markers, values: Floats, labels: Ints, kinds: Floats) -> _Problem:
     summary, metric = markers.summary, markers.metric
     values = values - values.mean(axis=1, keepdims=True)
     values /= _relative_spread(values.var(axis=0, ddof=1), summary.variances_of(summary.sizes / summary.sizes.sum()))
@@ -79,25 +83,25 @@ def _pose(markers: Markers, values: Floats, labels: Ints) -> _Problem:
     within = markers.covariance + metric.position_noise(residuals.var(axis=0))
     offset = OFFSET_SPREAD * markers.covariance
     offset = offset + markers.settings.gene_noise * metric.position_noise(residuals.mean(axis=0) ** 2)
-    if not has_baseline(markers, values):
+    if baseline_correlation(markers, values) < LEAST_BASELINE:
         offset += ANY_OFFSET * (markers.centres.T @ markers.centres / len(markers.centres) + markers.covariance)
 
     whitening = whitener(within)
-    n_classes, n_dimensions = markers.centres.shape
-    designs = np.dstack([np.tile(np.eye(n_dimensions), (n_classes, 1, 1)), markers.centres @ whitening])
+    n_dimensions = len(whitening)
+    designs = np.dstack([np.tile(np.eye(n_dimensions), (len(kinds), 1, 1)), kinds @ markers.centres @ whitening])
     root = whitener(whitening.T @ offset @ whitening)
     precision = np.pad(root @ root.T, (0, 1))
     precision[-1, -1] = ATTENUATION_SPREAD**-2
-    ruled_out = (labels[:, None] != UNKNOWN) & (labels[:, None] != np.arange(n_classes))
+    ruled_out = (labels[:, None] != UNKNOWN) & (labels[:, None] != np.arange(len(kinds)))
     prior_mean = np.append(np.zeros(n_dimensions), ATTENUATION)
     return _Problem(placed.positions @ whitening, designs, prior_mean, precision, np.where(ruled_out, -np.inf, 0))
 
 
-def has_baseline(markers: Markers, values: Floats) -> bool:
-    """Whether a site's log values (n, genes) show which genes are high and low, as the training site's do."""
+def baseline_correlation(markers: Markers, values: Floats) -> float:
+    """How far a site's log values (n, genes) show the same genes to be high and low as the training site's do."""
     profiles = np.array([values.mean(axis=0), markers.summary.baseline])
     profiles -= profiles.mean(axis=1, keepdims=True)
-    return bool(profiles[0] @ profiles[1] > LEAST_BASELINE * np.linalg.norm(profiles, axis=1).prod() + TINY)
+    return float(profiles[0] @ profiles[1] / (np.linalg.norm(profiles, axis=1).prod() + np.sqrt(TINY)))
 
 
 def _relative_spread(variances: Floats, expected: Floats) -> float:

@@ -8,11 +8,11 @@ import numpy as np
 from oncometric.errors import InputError
 from oncometric.model.preprocessing import Preprocessing, conversion_for, normalized
 from oncometric.model.scales import Scale, recognise
+from oncometric.model.sites.agreement import required_agreement
 from oncometric.model.sites.class_mix import ClassMix, estimate_mix
 from oncometric.model.sites.markers import Markers
 from oncometric.model.sites.site_map import fit_map, mapped
 from oncometric.model.space import Space
-from oncometric.model.training_set import UNKNOWN
 from oncometric.stats.arrays import Floats, Ints, Mask
 
 FEWEST_PATIENTS = 8  # With fewer, a gene's slope and the limits of the checks are mostly noise.
@@ -73,23 +73,25 @@ class Site(NamedTuple):
     mix: ClassMix
     mapped: Floats
     held_out: Floats
+    agreement: float
 
     @classmethod
-    def estimate(cls, markers: Markers, local: LocalSamples) -> Self:
+    def estimate(cls, markers: Markers, reference: Floats, local: LocalSamples, blends: Floats | None = None) -> Self:
+        """`reference` holds training samples, or else class means. A sample may be any of the `blends` of classes."""
         values = local.values
-        mix = estimate_mix(markers, values, local.labels)
-        site = fit_map(markers.summary, values, mix.memberships)
+        agreement = required_agreement(markers, reference, values)
+        kinds = np.eye(len(markers.centres))
+        if blends is not None:
+            kinds = np.vstack([kinds, blends])
+        mix = estimate_mix(markers, values, local.labels, kinds)
+        summary = replace(markers.summary, means=kinds @ markers.summary.means)
+        site = fit_map(summary, values, mix.memberships)
         held_out = np.empty_like(values)
         folds = local.units % MAP_FOLDS
         for fold in np.unique(folds):
             others = folds != fold
-            without = fit_map(markers.summary, values[others], mix.memberships[others])
-            held_out[~others] = mapped(without, values[~others])
-        return cls(replace(local.reading, site=site), mix, mapped(site, values), held_out)
-
-    def classes(self, labels: Ints) -> Ints:
-        """Each local sample's known class, or else its likeliest."""
-        return np.where(labels == UNKNOWN, self.mix.memberships.argmax(axis=1), labels)
+            held_out[~others] = mapped(fit_map(summary, values[others], mix.memberships[others]), values[~others])
+        return cls(replace(local.reading, site=site), mix, mapped(site, values), held_out, agreement)
 
     def before(self, space: Space) -> Space:
         """Let a space that was fitted on mapped log values take the site's own input."""

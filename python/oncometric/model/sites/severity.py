@@ -15,6 +15,7 @@ from oncometric.schema.severity import Anchor
 from oncometric.stats.arrays import Floats, Ints
 from oncometric.stats.group_means import GroupMean, difference
 
+HALFWAY = np.array([[0.5, 0.5]])  # A site's samples may lie between the controls too.
 FEWEST_TO_ANCHOR = 3  # Patients in each of a site's own control groups.
 
 
@@ -72,7 +73,7 @@ def _on_local_controls(scale: SeverityScale, position: Floats, local: LocalSampl
 def _with_doubt(scale: SeverityScale, position: Floats, site: Site) -> SeverityScale:
     """An error in the site's offset moves every score, as an error of both anchors would."""
     gap = scale.positive.mean - scale.negative.mean
-    variance = (site.mix.errors[POSITIVE] * gap) ** 2 + position.var(ddof=1) / len(position)
+    variance = (site.mix.errors.max() * gap) ** 2 + position.var(ddof=1) / len(position)
     # Halfway between the anchors, their independent errors count a quarter each.
     negative, positive = (
         replace(each, variance=each.variance + 2 * float(variance)) for each in (scale.negative, scale.positive)

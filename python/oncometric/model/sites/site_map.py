@@ -10,7 +10,7 @@ from oncometric.stats.arrays import Floats
 SLOPE_PRIOR = 5  # A gene's slope is drawn towards the median gene's, with the weight of this many samples.
 VARIANCE_FLOOR = 0.05  # Of the median gene's. It keeps a gene that hardly varies from taking any slope.
 # Part of the distance between the training classes is noise, or that study's own, and no other site shows it.
-REPLICATED = 0.8
+REPLICATED = 0.75
 MEAN_PRIOR = 10  # Beside a site's labelled samples, the training site's mean of a class counts as this many.
 
 

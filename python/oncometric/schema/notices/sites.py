@@ -42,6 +42,14 @@ class AdaptedLacksGenes(Notice, code="adapted_lacks_genes", level="warning"):
         )
 
 
+class NotTheAdaptedSite(Notice, code="not_the_adapted_site", level="warning"):
+    def __str__(self) -> str:
+        return (
+            "This model was adapted to one site, and most of these samples are unlike that site's. "
+            "Samples from the site that it was trained at need the original model."
+        )
+
+
 class ByMarkers(Notice, code="by_markers", level="note"):
     shared: int
     genes: int
@@ -79,7 +87,7 @@ class AdaptedToSite(Notice, code="adapted_to_site", level="note", lasting=True):
             f"The model was adapted to a site on {self.samples:,} of its samples, {self.labelled:,} of them labelled, "
             f"and on {self.shared:,} of {self.genes:,} genes. The site's values were read as {self.scale}. Each gene "
             f"got an offset and a slope, whose median is {self.slope:.2f}. The site's markers agree with the "
-            f"training cohort's by {self.agreement:.2f}, where 0.7 is usual and another disease gives about 0.1."
+            f"training cohort's by {self.agreement:.2f} out of 1, where another disease gives about 0."
         )
 
 
@@ -112,7 +120,7 @@ class LocalAccuracy(Notice, code="local_accuracy", level="note", lasting=True):
         return f"Held out of the refit in turn, {self.right} of the site's {self.samples} labelled samples were right."
 
 
-class LeftOutOfAdapting(Notice, code="left_out_of_adapting", level="warning"):
+class LeftOutOfAdapting(Notice, code="left_out_of_adapting", level="warning", lasting=True):
     empty: int
     unknown: int
     labels: tuple[str, ...]
