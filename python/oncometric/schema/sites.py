@@ -37,6 +37,8 @@ class MarkerSettings:
 
     site_variance: float
     noise_margin: float
+    even_share: float
+    least_distinct: float
     spread: float
     gene_noise: float
     attenuation: float

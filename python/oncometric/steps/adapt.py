@@ -128,7 +128,7 @@ def _adapt_severity(model: SeverityModel, cohort: Cohort, scale: str) -> Severit
     local = _read(model, reading, sides, replace(cohort, sheet=controls_only), scale)
     controls = severity.controls_of(model, genes[local.samples.columns])
     markers = Markers.fit(controls, model.options, SETTINGS)
-    site = Site.estimate(markers, controls.X, local.samples, severity.HALFWAY)
+    site = Site.estimate(markers, controls.X, local.samples, severity.HALFWAY, severity.held_out_gap(model.scale))
     notices = [*_site_notices(site, local, len(genes)), said.LocalAnchors(severity.anchors_itself(local.samples))]
     return replace(model, scale=severity.adapted_scale(model, controls, local.samples, site), notices=tuple(notices))
 

@@ -22,7 +22,7 @@ ATTENUATION_SPREAD = 0.4
 PRIOR_COUNT = 1.5  # Of each class: a Dirichlet prior that is nearly flat.
 STEPS = 25
 # The variational bound overstates how much better one solution is than another.
-BOUND_TEMPERATURE = 5.0
+BOUND_TEMPERATURE = 3.0
 # The memberships are taken as independent, though one offset moves them all. This widens the counts' variance.
 SHARED_DOUBT = 6.0
 LEAST_DOUBT = 0.25  # The variance of a count that could be wrong by one sample.

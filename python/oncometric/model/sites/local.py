@@ -11,7 +11,7 @@ from oncometric.model.scales import Scale, recognise
 from oncometric.model.sites.agreement import required_agreement
 from oncometric.model.sites.class_mix import ClassMix, estimate_mix
 from oncometric.model.sites.markers import Markers
-from oncometric.model.sites.site_map import fit_map, mapped
+from oncometric.model.sites.site_map import REPLICATED, fit_map, mapped
 from oncometric.model.space import Space
 from oncometric.stats.arrays import Floats, Ints, Mask
 
@@ -76,8 +76,19 @@ class Site(NamedTuple):
     agreement: float
 
     @classmethod
-    def estimate(cls, markers: Markers, reference: Floats, local: LocalSamples, blends: Floats | None = None) -> Self:
-        """`reference` holds training samples, or else class means. A sample may be any of the `blends` of classes."""
+    def estimate(
+        cls,
+        markers: Markers,
+        reference: Floats,
+        local: LocalSamples,
+        blends: Floats | None = None,
+        replicated: float = REPLICATED,
+    ) -> Self:
+        """`reference` holds training samples, or else class means.
+
+        blends : (blends, classes), what a sample may be besides one class
+        replicated : the share of the distance between the class means that new samples show
+        """
         values = local.values
         agreement = required_agreement(markers, reference, values)
         kinds = np.eye(len(markers.centres))
@@ -85,12 +96,13 @@ class Site(NamedTuple):
             kinds = np.vstack([kinds, blends])
         mix = estimate_mix(markers, values, local.labels, kinds)
         summary = replace(markers.summary, means=kinds @ markers.summary.means)
-        site = fit_map(summary, values, mix.memberships)
+        site = fit_map(summary, values, mix.memberships, replicated)
         held_out = np.empty_like(values)
         folds = local.units % MAP_FOLDS
         for fold in np.unique(folds):
             others = folds != fold
-            held_out[~others] = mapped(fit_map(summary, values[others], mix.memberships[others]), values[~others])
+            without = fit_map(summary, values[others], mix.memberships[others], replicated)
+            held_out[~others] = mapped(without, values[~others])
         return cls(replace(local.reading, site=site), mix, mapped(site, values), held_out, agreement)
 
     def before(self, space: Space) -> Space:

@@ -57,9 +57,13 @@ class MarkerMetric:
         means = summary.means - summary.means.mean(axis=1, keepdims=True)
         weights = _gene_weights(means, summary, settings)
         baseline = means.mean(axis=0)
+        differences = contrasts(len(means)).T @ means
         common = np.array([np.ones(len(baseline)), baseline, means.std(axis=0)])
+        # Where one class has nearly all the high markers, the third profile is that class's, and is left out.
+        if _unexplained(common[2], np.vstack([common[:2], differences]), weights) < settings.least_distinct:
+            common[2] = 0
         to_common = _regression(common, weights)
-        jointly = _regression(np.vstack([common, contrasts(len(means)).T @ means]), weights)
+        jointly = _regression(np.vstack([common, differences]), weights)
         signatures = means - means @ to_common.T @ common
         return cls(summary, weights, common, to_common, jointly[3:], jointly[2], signatures)
 
@@ -111,7 +115,13 @@ def _gene_weights(means: Floats, summary: ClassSummary, settings: MarkerSettings
         merits = np.maximum(gaps - settings.noise_margin * noise, LAST_RESORT * gaps + TINY**2) / across_sites
         votes += 1 / merits.sum(axis=1) @ merits
     weights = votes / across_sites
-    return weights / weights.sum()
+    return (1 - settings.even_share) * weights / weights.sum() + settings.even_share / len(weights)
+
+
+def _unexplained(profile: Floats, others: Floats, weights: Floats) -> float:
+    """The share of a profile's weighted variance that a regression on the others leaves."""
+    residuals = profile - _regression(others, weights) @ profile @ others
+    return float(residuals**2 @ weights / ((profile - profile @ weights) ** 2 @ weights + TINY))
 
 
 def _regression(profiles: Floats, weights: Floats) -> Floats:

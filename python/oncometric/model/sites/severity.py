@@ -42,6 +42,11 @@ def controls_of(model: SeverityModel, genes: Ints) -> TrainingSet:
     )
 
 
+def held_out_gap(scale: SeverityScale) -> float:
+    """How far apart held-out controls lay, where the means that they were held out of lie 1 apart."""
+    return float(np.clip(scale.positive.mean - scale.negative.mean, 0, 1))
+
+
 def anchors_itself(local: LocalSamples) -> bool:
     return all(len(np.unique(local.units[local.labels == side])) >= FEWEST_TO_ANCHOR for side in (NEGATIVE, POSITIVE))
 

@@ -14,7 +14,7 @@ REPLICATED = 0.75
 MEAN_PRIOR = 10  # Beside a site's labelled samples, the training site's mean of a class counts as this many.
 
 
-def fit_map(summary: ClassSummary, values: Floats, memberships: Floats, replicated: float = REPLICATED) -> SiteMap:
+def fit_map(summary: ClassSummary, values: Floats, memberships: Floats, replicated: float) -> SiteMap:
     """The map that gives a site's complete log values (n, genes) the mean and spread that their classes should have."""
     mix = memberships.mean(axis=0)
     expected = summary.variances + replicated**2 * (summary.variances_of(mix) - summary.variances)

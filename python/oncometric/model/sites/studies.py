@@ -12,7 +12,9 @@ from oncometric.model.sites.summary import ClassSummary
 from oncometric.model.training_set import TrainingSet
 from oncometric.stats.arrays import Floats, Ints, Mask
 
-FEWEST_IN_COMMON = 3  # Samples of classes that the other studies have too.
+# Samples of classes that the other studies have too. A fold of a cross-validation may be left with fewer.
+FEWEST_IN_COMMON = 6
+FEWEST_IN_A_FOLD = 2
 
 
 def anchor_study(training: TrainingSet, units: str) -> int:
@@ -31,6 +33,7 @@ def as_one_study(training: TrainingSet, names: np.ndarray, anchor: int, units: s
 
     `names` (n,) has each sample's study, for messages.
     """
+    fewest = FEWEST_IN_COMMON if fitted is None else FEWEST_IN_A_FOLD
     is_fitted = np.isin(np.arange(len(training)), np.arange(len(training)) if fitted is None else fitted)
     joined = is_fitted & (training.studies == anchor)
     scale = own_scale(training.X[joined], units)
@@ -43,9 +46,9 @@ def as_one_study(training: TrainingSet, names: np.ndarray, anchor: int, units: s
     while (is_fitted & ~joined).any():
         comparable = is_fitted & ~joined & np.isin(training.y, training.y[joined])
         counts = np.bincount(training.studies[comparable], minlength=1)
-        if counts.max() < FEWEST_IN_COMMON:
+        if counts.max() < fewest:
             raise InputError(
-                f"Study '{names[is_fitted & ~joined][0]}' has fewer than {FEWEST_IN_COMMON} samples of any class that "
+                f"Study '{names[is_fitted & ~joined][0]}' has fewer than {fewest} samples of the classes that "
                 "the other studies have, so its site cannot be told from its classes. Leave it out, or check --study: "
                 "it names labs or platforms, and a plate is not a study."
             )

@@ -1,0 +1,61 @@
+"""A query that lacks many of the model's genes."""
+
+import numpy as np
+import pandas as pd
+
+from oncometric import MetricClassifier, load_model
+from oncometric.model.sites import thinning
+from oncometric.store.layout import about
+from other_site import GENES, LATER_LABELS, TRAINING, TRAINING_LABELS, patients
+from synthetic import run, table, write
+
+QUERY = patients(LATER_LABELS, seed=1, prefix="Q")
+A_THIRD = QUERY[GENES[::3]]
+
+
+def test_the_model_is_refitted_and_says_what_that_cost(model):
+    result = model.classify(A_THIRD)
+    assert result.obs["predicted"].tolist() == LATER_LABELS
+    assert (result.obs["status"] == "called").mean() > 0.7
+    assert set(result.obs["route"]) == {"shared_genes"}
+    assert "80 of the model's 240 genes" in about(result)["warnings"][0]
+    assert "Held-out accuracy is 100%, against 100%" in about(result)["warnings"][0]
+    assert set(about(result)["explanations"]["gene"]) <= {*A_THIRD.columns, "(all other genes)"}
+
+
+def test_a_sample_does_not_depend_on_its_companions(model):
+    blanked = A_THIRD.copy()
+    blanked.iloc[0, 30:35] = np.nan
+    pd.testing.assert_frame_equal(model.classify(blanked).obs[:1], model.classify(blanked[:1]).obs, rtol=1e-4)
+
+
+def test_a_few_absent_genes_are_filled_in(model):
+    assert set(model.classify(QUERY[GENES[:-5]]).obs["model"]) == {model.model_.model_id}
+
+
+def test_genes_without_signal_fail(model):
+    result = model.classify(QUERY[GENES[100:]])
+    assert set(result.obs["status"]) == {"failed_qc"}
+    assert "hardly tell the classes apart" in about(result)["warnings"][0]
+
+
+def test_the_refit_is_saved_under_its_own_id(model, tmp_path):
+    model.save(tmp_path / "model.h5ad")
+    query = write(tmp_path, A_THIRD, name="query")
+    run("classify", tmp_path / "model.h5ad", *query, "--outdir", tmp_path / "a", "--save-model", tmp_path / "few.h5ad")
+    run("classify", tmp_path / "few.h5ad", *query, "--outdir", tmp_path / "b")
+    saved = load_model(tmp_path / "few.h5ad").model_
+    first, second = (table(tmp_path / name / "predictions.tsv") for name in "ab")
+    pd.testing.assert_frame_equal(first, second)
+    assert set(first["model"]) == {saved.model_id}
+    assert saved.lineage == (model.model_.model_id,)
+
+
+def test_a_large_model_is_refitted_on_some_of_each_class(monkeypatch):
+    monkeypatch.setattr(thinning, "ENOUGH_SAMPLES", 24)
+    monkeypatch.setattr(thinning, "FEWEST_OF_A_CLASS", 5)
+    result = MetricClassifier().fit(TRAINING, TRAINING_LABELS).classify(A_THIRD)
+    assert "24 of its 42 samples" in about(result)["warnings"][0]
+    neighbours = about(result)["neighbours"]
+    assert neighbours["label"].tolist() == [TRAINING_LABELS[int(name[1:])] for name in neighbours["neighbour"]]
+    assert result.obs["predicted"].tolist() == LATER_LABELS
