@@ -18,13 +18,14 @@ from runs import Runs, markdown
 from site_studies import Families, Pair
 
 from oncometric import InputError, MetricClassifier
+from oncometric.schema.notices.sites import EstimatedMix
 from oncometric.stats.scores import calibration_error
 
 MOST_LOCAL = 30
 MOST_OF_ONE_CLASS = 20
 FEWEST_TO_SCORE = 3
 ADAPTED = ("no labels", "one class", "labels")
-COLUMNS = ["predicted", "status", "probability", "check"]
+COLUMNS = ["predicted", "status", "probability"]
 
 
 def called(classifier: MetricClassifier, X: pd.DataFrame, **options) -> pd.DataFrame:
@@ -39,8 +40,18 @@ def or_refused(calls: Callable[[], pd.DataFrame], X: pd.DataFrame) -> pd.DataFra
         return pd.DataFrame({"predicted": "", "status": "refused", "probability": np.nan}, index=X.index)
 
 
-def adapted(classifier: MetricClassifier, local: pd.DataFrame, labels, later: pd.DataFrame) -> pd.DataFrame:
-    return or_refused(lambda: called(classifier.adapt(local, labels), later), later)
+def adapted(classifier: MetricClassifier, local: pd.DataFrame, labels, later: pd.DataFrame, truth=None) -> pd.DataFrame:
+    """With the local samples' true classes, also how many of the stated bounds on their mix hold."""
+
+    def calls() -> pd.DataFrame:
+        at_site = classifier.adapt(local, labels)
+        stated = [each.shares for each in at_site.model_.notices if isinstance(each, EstimatedMix)]
+        held = np.nan
+        if stated and truth is not None:
+            held = np.mean([low <= (truth == name).mean() <= high for name, _, low, high in stated[0]])
+        return called(at_site, later).assign(**{"mix in bounds": held})
+
+    return or_refused(calls, later)
 
 
 def halves(pair: Pair, route: str) -> Iterator[tuple[pd.Index, pd.Index]]:
@@ -64,11 +75,12 @@ def ours(pair: Pair, classifier: MetricClassifier) -> Iterator[pd.DataFrame]:
     for route in routes_of(pair):
         for local, later in halves(pair, route):
             labels = pair.truth[local] if route == "labels" else None
-            yield adapted(classifier, X.loc[local], labels, X.loc[later]).assign(route=route)
+            yield adapted(classifier, X.loc[local], labels, X.loc[later], pair.truth[local]).assign(route=route)
 
 
 def full_model(pair: Pair) -> Iterator[pd.DataFrame]:
-    yield or_refused(lambda: called(pair.classifier, pair.query), pair.query).assign(route="no option")
+    if pair.has_baseline:
+        yield or_refused(lambda: called(pair.classifier, pair.query), pair.query).assign(route="no option")
     yield from ours(pair, pair.classifier)
 
 
@@ -169,6 +181,7 @@ def report(runs: Runs, families: Families, with_singler: bool) -> str:
                 for route, rows in shown.groupby("route")
             }
         ),
+        mix=calls[full_model].groupby(["route", "family", "pair"])["mix in bounds"].mean().pipe(mean),
         **{"lowest score": worst(full["score"], "min"), "most wrong": worst(full["called and wrong"], "max")},
     )
     exported = pairs[exported_model]

@@ -22,12 +22,12 @@ class Route(StrEnum):
 
 
 _DESCRIPTIONS = {
-    Route.SAME_SITE: "Called as a sample that was measured in the same way as the training samples.",
-    Route.SHARED_GENES: "Called by the model refitted on the genes that were measured in this sample's file.",
-    Route.OTHER_SITE: "Called as a single sample from another lab or platform, by marker genes and with wider doubt.",
-    Route.ADAPTED: "Called by a model that was adapted to this lab or platform, on earlier samples from it.",
-    Route.CENTRED: "Called after the lab's effect was estimated from all samples of this run, so it depends on them.",
-    Route.SUMMARIES: "Called by the marker genes of an exported model, which holds no patients to compare with.",
+    Route.SAME_SITE: "Classified as measured in the same way as the training samples.",
+    Route.SHARED_GENES: "Classified by the model refitted on the genes that were measured in this sample's file.",
+    Route.OTHER_SITE: "Classified alone as from another lab or platform, by marker genes and with wider doubt.",
+    Route.ADAPTED: "Classified by a model that was adapted to this lab or platform, on earlier samples from it.",
+    Route.CENTRED: "Classified with the lab's effect estimated from all samples of this run, so it depends on them.",
+    Route.SUMMARIES: "Classified by the marker genes of an exported model, which holds no patients to compare with.",
 }
 
 
