@@ -246,8 +246,8 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         evidence, probabilities, trusted = map(np.concatenate, zip(*blocks, strict=True))
         if not trusted.all():
             warnings.warn(
-                f"{np.count_nonzero(~trusted)} of {len(query)} samples fail quality control, are mixed or are unlike "
-                "the training samples, so their class says little. `classify` gives the reasons.",
+                f"{np.count_nonzero(~trusted)} of {len(query)} samples fail quality control, are mixed, are unlike the "
+                "training samples, or were among them, so their class says little. `classify` gives the reasons.",
                 stacklevel=3,
             )
         return evidence, probabilities
