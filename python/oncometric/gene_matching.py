@@ -43,6 +43,8 @@ def canonical(ids: Iterable[object]) -> pd.Index:
 
 
 def parts_of(name: str) -> Parts:
+    if name.isalnum() and not name.startswith("ENS") and not name.removeprefix("X").isdecimal():
+        return Parts("", "", name)  # Nearly every symbol.
     compound = _COMPOUND.fullmatch(name) if _MARK.search(name) else None
     ensembl = number = other = ""
     for part in map(without_version, filter(None, compound.groups()) if compound else [name]):
@@ -141,8 +143,11 @@ def _renamings(ids: tuple[str, ...], wanted: tuple[str, ...], header: str) -> di
     ours = _Side(sorted(spare), ids, header)
     theirs = _Side(wanted)
     for keys, several in _WAYS:
-        sources = _grouped((key, name) for key, name in zip(keys(ours), ours.ids, strict=True) if name in spare)
-        targets = _grouped(zip(keys(theirs), wanted, strict=True)) if sources else {}
+        our_keys = keys(ours)
+        their_keys = keys(theirs) if any(our_keys) else [""] * len(wanted)
+        shared = set(our_keys).intersection(their_keys) - {""}
+        sources = _grouped((pair for pair in zip(our_keys, ours.ids, strict=True) if pair[1] in spare), shared)
+        targets = _grouped(zip(their_keys, wanted, strict=True), shared)
         for key in sources.keys() & targets.keys():
             target, *rivals = targets[key]
             if target in missing and not rivals and (several or len(sources[key]) == 1):
@@ -154,10 +159,10 @@ def _renamings(ids: tuple[str, ...], wanted: tuple[str, ...], header: str) -> di
     return renamed
 
 
-def _grouped(pairs: Iterator[tuple[str, str]]) -> dict[str, list[str]]:
+def _grouped(pairs: Iterator[tuple[str, str]], keys: set[str]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for key, name in pairs:
-        if key:
+        if key in keys:
             groups[key].append(name)
     return groups
 

@@ -36,13 +36,14 @@ def damaged(ids: Iterable[str]) -> Mask:
 
 def mismatch(ids: pd.Index, wanted: pd.Index) -> str | None:
     """Say why canonical `ids` are not the kind of id that a model wants, if they are not."""
-    ours, theirs = set(ids), set(wanted)
+    ours = set(ids.tolist())
+    theirs = set(wanted.tolist())
     shared = len(ours & theirs)
     enough = max(1, LEAST_SHARED * min(len(ours), len(theirs)))
     if shared >= max(enough, len(theirs) / 2):
         return None
     by_case = {name.casefold(): name for name in sorted(theirs - ours)}
-    twins = [name for name in sorted(ours - theirs) if name.casefold() in by_case]
+    twins = sorted(name for name in ours - theirs if name.casefold() in by_case)
     found = f"Only {shared} of the model's {len(theirs)} genes are among the {len(ours)} given"
     if len(twins) > shared and shared + len(twins) >= enough:
         return (
@@ -70,16 +71,11 @@ class LaidOut:
 
     def __init__(self, cohort: Cohort, genes: Iterable[str] | None = None) -> None:
         given = cohort.genes.index
-        wanted = None if genes is None else pd.Index(list(genes), dtype=object)
-        ids = canonical(given.tolist()) if wanted is None else match(given.tolist(), wanted.tolist(), str(given.name))
-        usable = ~ids.duplicated(keep=False)
-        usable[~usable] = ~damaged(ids[~usable])
-        if wanted is not None and (problem := mismatch(ids, wanted)):
-            raise InputError(problem)
-        self.genes = pd.Index(sorted(set(ids[usable].tolist())), dtype=object) if wanted is None else wanted
-        self.listed = self.genes.isin(ids[usable])
+        wanted = genes if genes is None or isinstance(genes, pd.Index) else pd.Index(list(genes), dtype=object)
+        self.genes, targets = _targets(given, wanted)
         self._values = cohort.values
-        self._moves = _Moves(np.where(usable, self.genes.get_indexer(ids), -1), len(self.genes))
+        self._moves = _Moves(targets, len(self.genes))
+        self.listed = np.bincount(targets + 1, minlength=len(self.genes) + 1)[1:] > 0
 
     def __len__(self) -> int:
         return int(self._values.shape[0])
@@ -100,6 +96,20 @@ def gene_matrix(cohort: Cohort, genes: Iterable[str] | None = None) -> tuple[Flo
     return laid_out[:], laid_out.genes
 
 
+def _targets(given: pd.Index, wanted: pd.Index | None) -> tuple[pd.Index, Ints]:
+    """The genes to lay out, and each given id's place among them, or −1."""
+    if wanted is not None and wanted.equals(given):
+        return wanted, np.arange(len(wanted))
+    ids = canonical(given.tolist()) if wanted is None else match(given.tolist(), wanted.tolist(), str(given.name))
+    usable = ~ids.duplicated(keep=False)
+    usable[~usable] = ~damaged(ids[~usable])
+    if wanted is None:
+        wanted = pd.Index(sorted(dict.fromkeys(ids[usable].tolist())), dtype=object)
+    elif problem := mismatch(ids, wanted):
+        raise InputError(problem)
+    return wanted, np.where(usable, wanted.get_indexer(ids), -1)
+
+
 class _Moves:
     """Moves each column to its target (-1 for none), keeping the maximum where several share one."""
 
@@ -110,7 +120,7 @@ class _Moves:
         self.in_place = np.array_equal(targets, np.arange(width))
         self.sources = np.zeros(width, dtype=np.intp)
         self.sources[present] = order[starts]
-        self.absent = np.setdiff1d(np.arange(width), present, assume_unique=True)
+        self.absent = np.flatnonzero(np.bincount(present, minlength=width) == 0)
         self.merged = present[repeated]
         self.repeats = order[np.repeat(repeated, counts)]
         self.repeat_starts = np.cumsum(counts[repeated]) - counts[repeated]

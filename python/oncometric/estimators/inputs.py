@@ -1,6 +1,7 @@
 """What Python's users hold, as a cohort."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -46,13 +47,15 @@ def _checked(values: Any, estimator: Any) -> np.ndarray:
     return check_array(values, dtype=np.float64, ensure_all_finite="allow-nan", estimator=estimator)
 
 
-def _place_names(count: int) -> list[str]:
+@lru_cache(maxsize=4)
+def _place_names(count: int) -> tuple[str, ...]:
     """They sort as the columns stand."""
-    return [f"column {place:0{len(str(count))}}" for place in range(count)]
+    return tuple(map(f"column {{:0{len(str(count))}}}".format, range(count)))
 
 
 def _as_text(names: Any) -> pd.Index:
-    return pd.Index([str(name) for name in names], dtype=object)
+    cells = names.tolist() if isinstance(names, pd.Index) else names
+    return pd.Index(np.fromiter(map(str, cells), dtype=object), dtype=object)
 
 
 def _cells(column: ArrayLike) -> np.ndarray:
