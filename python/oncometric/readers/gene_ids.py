@@ -17,6 +17,7 @@ from oncometric.readers.hints import spread
 from oncometric.readers.part import Part, text_table
 from oncometric.readers.source import cells, open_sources
 from oncometric.readers.vocabulary import NO_TEXT, is_comment, is_transcript_id, says_gene
+from oncometric.schema.model import ModelCard
 
 _NO_ID = NO_TEXT | {"---"}
 _TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d{11}")
@@ -121,16 +122,18 @@ def follow(part: Part, wanted: pd.Index, whose: str, may_switch: bool, account: 
     return part if matched.equals(given) else _renamed(part, matched.tolist(), transcripts=_lists_transcripts(part))
 
 
-def require_models_genes(part: Part, wanted: pd.Index, account: Account) -> None:
-    found = int(wanted.isin(genes.canonical(part.var.index)).sum())
-    if found < len(wanted) / 2 and (fault := genes.mismatch(genes.canonical(part.var.index), wanted)):
+def require_models_genes(part: Part, model: ModelCard, account: Account) -> None:
+    wanted = model.input_genes
+    given = genes.canonical(part.var.index)
+    if fault := genes.mismatch(given, wanted):
         # Another species' symbols differ in case, and that is the more telling fault.
         others = (genes.mismatch(genes.canonical(ids), wanted) for _, ids in part.var.items())
         telling = next((other for other in others if other and "letter case" in other), fault)
         if _lists_transcripts(part):
             telling += " The file lists transcripts: give --gene-map their genes, as in nf-core's tx2gene.tsv."
         raise InputError(f"{part.path}: {telling}")
-    account.notes.append(f"Found {found:,} of the {len(wanted):,} genes that the model was trained on.")
+    used = getattr(model, "kept_genes", wanted)  # A severity model does not list them.
+    account.notes.append(f"Found {used.isin(given).sum():,} of the {len(used):,} genes that the model uses.")
 
 
 def _lists_transcripts(part: Part) -> bool:

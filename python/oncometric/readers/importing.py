@@ -73,7 +73,7 @@ def read(
     file_sizes = [len(one.obs) for one in parts]
     parts = stack_alike(parts, account)
     try:
-        parts = _settle_genes(parts, gene_map, None if model is None else wanted, options, account)
+        parts = _settle_genes(parts, gene_map, model, options, account)
         part = gene_ids.review(stack(parts, account), account)
     except InputError as error:
         account.problems += error.problems
@@ -92,7 +92,7 @@ def read(
 def _settle_genes(
     parts: list[Part],
     gene_map: gene_ids.GeneMap | None,
-    of_model: pd.Index | None,
+    model: ModelCard | None,
     options: ReadOptions,
     account: Account,
 ) -> list[Part]:
@@ -102,9 +102,9 @@ def _settle_genes(
     settled: list[Part] = []
     for part in parts:
         may_switch = options.gene_column is None
-        if of_model is not None:
-            part = gene_ids.follow(part, of_model, "the model's", may_switch, account)
-            gene_ids.require_models_genes(part, of_model, account)
+        if model is not None:
+            part = gene_ids.follow(part, model.input_genes, "the model's", may_switch, account)
+            gene_ids.require_models_genes(part, model, account)
         elif settled:
             earlier = canonical(dict.fromkeys(name for one in settled for name in one.var.index)).unique()
             part = gene_ids.follow(part, earlier, "the first file's", may_switch, account)
