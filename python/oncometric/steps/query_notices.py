@@ -49,7 +49,7 @@ def query_notices(
     in_other_units = table["converted"] | (table["check"] == "scale")
     if options.correction == "centre":
         found.append(said.Centred())
-    elif (shares_a_shift or (table["check"] == "shift").mean() >= 0.5) and in_other_units.mean() < 0.5:
+    elif (shares_a_shift and in_other_units.mean() < 0.5) or (table["check"] == "shift").mean() >= 0.5:
         found.append(said.Shifted())
     conversions = table.loc[table["converted"], "converted_from"].value_counts()
     found += [OtherUnits(str(units), samples, len(table)) for units, samples in conversions.items()]
