@@ -23,12 +23,12 @@ FEWEST_PATIENTS = 2  # A class of one cannot be both learned and tested.
 # Under 15% could be contamination, and is never a diagnosis of cancer. The rest allows for the estimate's error.
 LEAST_TUMOUR_SHARE = 0.18
 # In standard deviations, for the tumour that it leans to most. About a tenth of normal samples lean farther.
-TUMOUR_SIGNS = 1.8
+TUMOUR_SIGNS = 2.0
 # Limits on atypicality. Of ordinary samples, about 1 in 9 is beyond the first, and 1 in 100 beyond the second.
-UNTYPICAL = 0.62
+UNTYPICAL = 0.68
 UNKNOWN = 4.0
 # The same for the main part of a mixture, with its penalties.
-UNTYPICAL_PART = 13.3
+UNTYPICAL_PART = 12.6
 UNKNOWN_PART = 20.0
 
 

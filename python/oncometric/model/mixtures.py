@@ -19,7 +19,7 @@ from oncometric.stats.robust import robust_deviation
 
 MARKERS = 500  # More genes named the parts no better.
 SHARE_LOGITS = np.linspace(-4, 4, 9)  # From 2% to 98%.
-PURE_LEVEL = 0.95  # The share of held-out samples that must pass for pure.
+PURE_LEVEL = 0.94  # The share of held-out samples that must pass for pure.
 # Where few genes carry the weight, fitting a share gains up to this many genes' worth by chance alone.
 CHANCE_GAIN = 6
 # A larger value pulls a purified part towards its class, and lets an unseen tumour pass for a known one.

@@ -49,12 +49,17 @@ def unmix(space: Space, classes: ClassProfiles, mixtures: Mixtures, scores: Scor
     normal = mixtures.normal
     best = scores.evidence.argmax(axis=1)
     parts = mixtures.parts(classes, scores.prepared.profiles, best)
-    as_pure, purified = _main_parts(space, classes, mixtures, scores, parts)
+    as_pure, purified = _main_parts(space, classes, mixtures, scores, parts, parts.are_mixed)
     main = purified.evidence.argmax(axis=1)
     in_normal = parts.are_mixed & normal[parts.other] & ~normal[parts.main]
     # Purifying makes anything look like a tumour, so the sample as it came must lean towards that one too.
     leanings = mixtures.leanings(scores.nearness, best)[np.arange(len(best)), main]
     shows = in_normal & ~normal[main] & (~normal[best] | (leanings > mixtures.least_leaning))
+    # A stomach tumour in liver can also pass for a liver tumour in stomach. Its larger part is then not normal.
+    mostly_normal = shows & (parts.share < 0.5)
+    turned = parts._replace(main=parts.other, other=parts.main, share=1 - parts.share)
+    _, background = _main_parts(space, classes, mixtures, scores, turned, mostly_normal)
+    shows &= ~mostly_normal | normal[background.evidence.argmax(axis=1)]
     return Unmixed(
         scores=put_rows(scores, shows, take_rows(purified, shows)),
         as_pure=as_pure,
@@ -67,9 +72,10 @@ def unmix(space: Space, classes: ClassProfiles, mixtures: Mixtures, scores: Scor
     )
 
 
-def _main_parts(space: Space, classes: ClassProfiles, mixtures: Mixtures, scores: Scores, parts: Parts) -> list[Scores]:
-    """The scores twice over, with each estimate of a mixture's main part in its place."""
-    mixed = parts.are_mixed
+def _main_parts(
+    space: Space, classes: ClassProfiles, mixtures: Mixtures, scores: Scores, parts: Parts, mixed: Mask
+) -> list[Scores]:
+    """The scores twice over, with each estimate of the main part in place of the `mixed` samples'."""
     if not mixed.any():
         return [scores, scores]
     prepared = take_rows(scores.prepared, mixed)
