@@ -61,10 +61,14 @@ def classifier_rows(scratch: Path, cohorts: Path, before: Version) -> Iterator[R
 
 
 def site_rows(data: Path) -> Iterator[Row]:
-    """The first pair with a baseline in each family. singler gets logs of the 5,000 most variable shared genes."""
+    """The first pair with a baseline in each family.
+
+    We get the sample as it was read. singler gets it cut to the 5,000 most variable shared genes, and the training
+    samples' logs on those. Our first call also matches the two files' gene ids, which later calls remember.
+    """
     from singler import annotate_single
 
-    from oncometric.machine import allowed_threads
+    from oncometric.machine import allowed_threads  # Which the earlier version lacks.
 
     pairs = pd.read_table(data / "site-pairs.tsv").query("baseline == 'yes'").drop_duplicates("family")
     times = []
@@ -73,6 +77,7 @@ def site_rows(data: Path) -> Iterator[Row]:
         others, _ = load_table(data / "families" / pair.family / pair.test)
         sample = others.iloc[:1]
         classifier = MetricClassifier().fit(training, labels)
+        first = best_of(1, classifier.classify, sample, site="other")
         ours = best_of(3, classifier.classify, sample, site="other")
 
         shared = training.columns.intersection(sample.dropna(axis=1).columns)
@@ -80,10 +85,9 @@ def site_rows(data: Path) -> Iterator[Row]:
         logs = preprocessing.log_values(preprocessing.prepare(training[shared].to_numpy(float)).profiles)
         genes = list(shared[preprocessing.kept])
         given = (sample[genes].to_numpy(float).T, logs.T, list(labels), genes, genes)
-        times.append((ours, best_of(3, annotate_single, *given, num_threads=allowed_threads())))
-    ours, theirs = gmean(times)
-    least = min(peer / own for own, peer in times)
-    note = f"geometric mean of {len(times)} pairs; {least:.1f}× as fast on the worst"
+        times.append((first, ours, best_of(3, annotate_single, *given, num_threads=allowed_threads())))
+    first, ours, theirs = gmean(times)
+    note = f"geometric mean of {len(times)} pairs; our first call takes {first:.3g} s"
     yield Row("One sample by `site='other'`, with the refit", ours, "singler", theirs, 1 / 2, note)
 
 

@@ -13,6 +13,7 @@ from oncometric.errors import InputError, listing
 from oncometric.gene_matching import canonical, match, symbols
 from oncometric.schema.cohort import Cohort
 from oncometric.stats.arrays import Floats, Ints, Mask
+from oncometric.stats.threads import side_by_side
 
 __all__ = ["REPEAT_RULE", "LaidOut", "canonical", "gene_matrix", "match", "symbols"]
 
@@ -84,9 +85,12 @@ class LaidOut:
         first, end, _ = rows.indices(len(self))
         result = np.empty((max(0, end - first), len(self.genes)))
         step = max(1, _VALUES_AT_ONCE // max(1, self._values.shape[1]))
-        for start in range(0, len(result), step):
+
+        def fill(start: int) -> None:
             block = self._values[first + start : min(first + start + step, end)]
             self._moves.apply(block.toarray() if issparse(block) else block, result[start : start + step])
+
+        side_by_side(fill, range(0, len(result), step))
         return result
 
 

@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import pytest
 from threadpoolctl import ThreadpoolController
 
@@ -68,6 +69,15 @@ def test_without_limits_the_whole_machine_is_usable(groups):
 def test_a_blas_that_cannot_be_seen_still_leaves_every_core_in_use(groups, hidden_blas):
     all_at_once = threading.Barrier(8, timeout=30)
     assert sorted(threads.side_by_side(lambda _: all_at_once.wait(), range(8))) == list(range(8))
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_copy_in_threads_is_the_plain_one(groups, hidden_blas, monkeypatch, axis):
+    monkeypatch.setattr(threads, "WORTH_SHARING", 0)
+    monkeypatch.setattr("oncometric.stats.arrays.CACHED_VALUES", 10)
+    X = np.arange(63.0).reshape(9, 7)
+    places = np.array([6, 0, 0, 3, 5])
+    np.testing.assert_array_equal(threads.gathered(X, places, axis), X.take(places, axis=axis))
 
 
 @pytest.mark.parametrize("files", [{"cpu.max": "100 100"}, {"memory.max": "3000"}, {}], ids=["cpu", "memory", "asked"])

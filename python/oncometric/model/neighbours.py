@@ -108,10 +108,10 @@ class Reference(declared.Reference):
     def _distances_within(self, label: int, voters: Ints) -> tuple[Ints, Floats]:
         """Some members of a class, which include these voters, and the squared distances among them."""
         members = self._members[label]
-        if voters.size < len(members):
-            members = np.unique(voters)
-            return members, squared_distances(self._points[members])
         if label not in self._whole_classes:
+            if voters.size < len(members):
+                members = np.unique(voters)
+                return members, squared_distances(self._points[members])
             self._whole_classes[label] = squared_distances(self._points[members])
         return members, self._whole_classes[label]
 

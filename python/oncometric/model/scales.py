@@ -9,6 +9,7 @@ from oncometric.errors import InputError
 from oncometric.schema import preprocessing as declared
 from oncometric.schema.preprocessing import Conversion
 from oncometric.stats.arrays import Floats, Ints, Mask
+from oncometric.stats.threads import gathered
 
 NO_LOG_ABOVE = 300
 CONVERSION = Conversion(highest_log=NO_LOG_ABOVE, highest_unsigned_log=30, far=1.4)
@@ -121,7 +122,7 @@ class Scale(declared.Scale):
 
     def to_log(self, X: Floats, columns: Ints | None = None) -> Floats:
         """The log values of samples X (n, input genes), in these columns or in all. Never a view, with `columns`."""
-        values = X if columns is None else X.take(columns, axis=1)
+        values = X if columns is None else gathered(X, columns, axis=1)
         if not self.takes_log:
             return LAST_CYCLE - values if self.kind == "ct" else values
         values = np.maximum(values, 0, out=None if columns is None else values)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from oncometric.schema.space import Space
 from oncometric.stats.arrays import Floats, Ints
 from oncometric.stats.folds import canonical_order, codes, independent_units
+from oncometric.stats.threads import gathered
 
 UNKNOWN = -1
 _GENES_AT_ONCE = 1024
@@ -66,7 +67,7 @@ class TrainingSet:
         """Some samples, in this order and with these codes. They should include every class."""
         return replace(
             self,
-            X=self.X[rows],
+            X=gathered(self.X, rows, axis=0),
             y=self.y[rows],
             units=self.units[rows],
             batches=self.batches[rows],

@@ -10,8 +10,10 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from oncometric import machine
+from oncometric.stats.arrays import Floats, Ints, row_blocks
 
 MEMORY_SHARE = 0.5  # For the work in threads. The rest holds the cohort, the results and Python itself.
+WORTH_SHARING = 20_000_000  # Values. Fewer are copied before threads would have started to pay.
 LARGEST_KEPT_BLOCK = 31 * 2**20  # glibc does not adapt to blocks of 32 MiB or more.
 
 Item = TypeVar("Item")
@@ -39,6 +41,19 @@ def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], byte
                 return list(pool.map(function, items))
     finally:
         _sharing_out.release()
+
+
+def gathered(X: Floats, places: Ints, axis: int) -> Floats:
+    """`X.take`. Most of a large copy's time goes on being given its memory, which threads can share."""
+    if X.size < WORTH_SHARING:
+        return X.take(places, axis=axis)
+    result = np.empty((len(places), X.shape[1]) if axis == 0 else (len(X), len(places)), X.dtype)
+
+    def fill(rows: slice) -> None:
+        result[rows] = X[places[rows]] if axis == 0 else X[rows].take(places, axis=1)
+
+    side_by_side(fill, row_blocks(*result.shape))
+    return result
 
 
 @cache
