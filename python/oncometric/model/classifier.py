@@ -69,7 +69,7 @@ class Classifier(declared.Classifier):
             hierarchy=hierarchy,
             class_profiles=class_profiles,
             typicality=typicality,
-            mixtures=Mixtures.fit(class_profiles, normal, usual.gain, usual.nearness, y[right]),
+            mixtures=Mixtures.fit(space.reference, class_profiles, normal, usual.gain, usual.nearness, y[right]),
             replicates=Replicates.fit(space.reference.profiles, space.reference.y),
             limits=limits,
             guessing=support.guessing_p_value(held_out.evidence, y, units),

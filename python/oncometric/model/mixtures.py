@@ -12,6 +12,7 @@ from scipy.special import expit
 
 from oncometric.model.calibration import conformal_quantile
 from oncometric.model.class_profiles import PRIOR_SAMPLES
+from oncometric.model.neighbours import Reference
 from oncometric.schema import classifier as declared
 from oncometric.schema.classifier import ClassProfiles, Markers
 from oncometric.stats.arrays import Floats, Ints, Mask, row_blocks, squared_distances
@@ -29,6 +30,8 @@ LEAST_LEANING = 4.0  # Pure normal tissue hardly ever leans so far.
 DRIFT_PENALTY = 20.0
 DILUTION_PENALTY = 5.0
 LEAST_SPREAD = 0.03  # Of a lead. A difference of a few percent never matters, however even the cohort.
+FEWEST_FOR_SPREAD = 4
+ASSUMED_SPREAD = 0.15  # Of a lead, where too few samples show it.
 _DEEPEST = -60  # In log₂, under a gene's highest class. Single precision holds that much.
 
 
@@ -109,7 +112,9 @@ class Mixtures(declared.Mixtures):
     """Reads samples as mixtures."""
 
     @classmethod
-    def fit(cls, classes: ClassProfiles, normal: Mask, gain: Floats, nearness: Floats, y: Ints) -> Self:
+    def fit(
+        cls, reference: Reference, classes: ClassProfiles, normal: Mask, gain: Floats, nearness: Floats, y: Ints
+    ) -> Self:
         """Set the limits from held-out samples that were predicted rightly."""
         markers = choose_markers(classes)
         noise = markers.weights * classes.pooled_variances[markers.genes]
@@ -121,7 +126,7 @@ class Mixtures(declared.Mixtures):
                 own = gain[y == label]
                 limit = _shrunk(conformal_quantile(own, PURE_LEVEL), len(own), overall) if len(own) else overall
                 gain_limits[label] = max(limit, by_chance)
-        usual_leads, lead_spreads = _usual_leads(nearness, y, normal)
+        usual_leads, lead_spreads = _usual_leads(reference, nearness, y, normal)
         return cls(
             markers,
             normal,
@@ -179,17 +184,19 @@ def _leads(nearness: Floats, labels: Ints) -> Floats:
     return nearness[np.arange(len(labels)), labels, None] - nearness
 
 
-def _usual_leads(nearness: Floats, y: Ints, normal: Mask) -> tuple[Floats, Floats]:
-    """The median and spread of each normal class's lead over each tumour. Other spreads are infinite."""
-    usual = np.zeros((len(normal), len(normal)))
-    spreads = np.full(usual.shape, np.inf)
+def _usual_leads(reference: Reference, nearness: Floats, y: Ints, normal: Mask) -> tuple[Floats, Floats]:
+    """The median and spread of each normal class's lead over each tumour. Other spreads are infinite.
+
+    A class with too few held-out samples takes the lead of its centre, so that its test is never skipped.
+    """
+    usual = squared_distances(reference.centres) / reference.separation
+    spreads = ASSUMED_SPREAD * usual
     leads = _leads(nearness, y)
-    for label in np.unique(y[normal[y]]):
-        own = leads[y == label][:, ~normal]
-        medians = np.median(own, axis=0)
-        usual[label, ~normal] = medians
-        spreads[label, ~normal] = np.maximum(robust_deviation(own), LEAST_SPREAD * np.abs(medians) + 1e-12)
-    return usual, spreads
+    for label in np.flatnonzero(normal & (np.bincount(y, minlength=len(normal)) >= FEWEST_FOR_SPREAD)):
+        usual[label] = np.median(leads[y == label], axis=0)
+        spreads[label] = robust_deviation(leads[y == label])
+    spreads = np.maximum(spreads, LEAST_SPREAD * np.abs(usual) + 1e-12)
+    return usual, np.where(normal[:, None] & ~normal, spreads, np.inf)
 
 
 def _shrunk(own: float, samples: int, overall: float) -> float:

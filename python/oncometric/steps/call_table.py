@@ -32,9 +32,7 @@ def known_patients(model: Model | ExportedModel, query: Cohort) -> Mask:
     return known
 
 
-def call_table(
-    model: Model | ExportedModel, ids: np.ndarray, calls: Calls, neighbours: pd.DataFrame, options: ClassifyOptions
-) -> pd.DataFrame:
+def call_table(model: Model | ExportedModel, ids: np.ndarray, calls: Calls, options: ClassifyOptions) -> pd.DataFrame:
     """Users' programs may read the columns by place, so new ones go last."""
     classes = model.classes.to_numpy()
     usable = calls.verdicts["status"] != Status.FAILED_QC

@@ -133,7 +133,7 @@ def _block(router: Router, ids: np.ndarray, answer: Answer) -> _Block:
     offset = SharedOffset(len(model.kept_genes))
     offset.add(calls.residuals[usable])
     return _Block(
-        table=call_table(model, ids, calls, similar, options),
+        table=call_table(model, ids, calls, options),
         neighbours=similar[similar["sample"].isin(ids[usable])],
         explanations=pd.concat(explanations).sort_values("sample", key=pd.Index(ids).get_indexer, kind="stable"),
         probabilities=np.where(calls.trusted[:, None], calls.probabilities, np.nan),

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oncometric import InputError, MetricClassifier
+from oncometric import InputError, MetricClassifier, evaluate
 from oncometric.model.mixtures import mix
+from synthetic import cohort
 
 GENES = [f"G{n:03}" for n in range(300)]
 LEVELS = np.random.default_rng(0).uniform(3, 11, len(GENES))
@@ -108,3 +109,16 @@ def test_a_mixture_does_not_depend_on_its_company(with_normal):
 def test_normal_must_name_some_of_the_classes(normal, message):
     with pytest.raises(InputError, match=message):
         MetricClassifier(normal=sorted(normal)).fit(tissue(LABELS, seed=0), LABELS)
+
+
+def test_normal_tissue_is_searched_for_tumour_even_with_few_samples_of_it():
+    labels = LABELS[:51]
+    fitted = MetricClassifier(normal=["liver"]).fit(tissue(labels, seed=0), labels)
+    assert (fitted.classify(tissue(["liver"] * 10, seed=4)).obs["call"] == "liver").mean() >= 0.8
+    assert set(fitted.classify(mixtures("colon", "liver", 0.3)).obs["call"]) == {"colon"}
+
+
+def test_evaluate_may_leave_out_the_only_tumour():
+    labelled = cohort(tissue(LABELS, seed=0), LABELS)
+    result = evaluate(labelled, normal=["liver", "breast"], repeats=1, folds=2, baselines="none")
+    assert result["unseen"]["called"].tolist() == [0, 0, 0]
