@@ -27,7 +27,7 @@ from oncometric.report.summary import Summary
 from oncometric.version import __version__
 
 LIBRARIES = {"d3-7.9.2": "d3.min.js", "plot-0.6.19": "plot.umd.min.js"}
-SCRIPTS = ("charts.js", "table.js", "map_drawing.js", "map.js", "start.js")
+SCRIPTS = ("charts.js", "table.js", "map_legend.js", "map_drawing.js", "map.js", "start.js")
 # It runs before the page is laid out, so that a long table is not laid out whole.
 FIRST_SCRIPT = 'document.documentElement.className = "scripted";'
 

@@ -101,18 +101,18 @@ def test_a_sample_unlike_the_reference_is_found_but_not_drawn(study, tab):
 
 def test_a_click_chooses_the_point_under_it_at_any_zoom(study, tab):
     tab.goto(study.page.as_uri())
-    for _ in range(2):
+    for nobody in ("x", "y"):
         tab.locator(".canvas .new path").first.click(force=True)
         assert tab.inner_text(".chosen h3") == "<b>new</b>"
         tab.get_by_label("Zoom in").click()
-        tab.get_by_label("Find a patient").fill("nobody" * (_ + 1))
+        tab.get_by_label("Find a patient").fill(nobody)
     assert tab.locator(".canvas .training path").count() < 42
 
 
 def test_the_map_is_coloured_by_class_batch_or_a_kept_column(study, tab):
     def legend(column):
         tab.get_by_label("Colour by").select_option(column)
-        colours = tab.locator(".canvas .training path").evaluate_all("all => all.map(p => p.getAttribute('fill'))")
+        colours = tab.locator(".canvas .training path").evaluate_all("all => all.map(p => getComputedStyle(p).fill)")
         entries = tab.locator(".legend button").all_inner_texts()
         assert len(set(colours)) == len(entries)
         return entries

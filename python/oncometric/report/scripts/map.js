@@ -1,6 +1,7 @@
 // The map's controls: finding and choosing a patient, colouring, and zooming. Users' text is only ever set as text.
 
 const MOST_MATCHES = 8;
+const INVITATION = "Search for a patient, or choose a point, to see who is near.";
 const REACH = 18; // How many pixels from a point a click may land.
 
 class PatientMap {
@@ -23,7 +24,9 @@ class PatientMap {
   read({ columns, training, new_samples }) {
     this.columns = columns;
     this.training = training.map((point, row) => Object.assign(point, { row, isNew: false }));
-    this.newSamples = new_samples.map((point) => Object.assign(point, { isNew: true }));
+    this.newSamples = new_samples.map((point) =>
+      Object.assign(point, { isNew: true, level: point.called ? CALLED : NOT_CALLED }),
+    );
     this.everyone = [...this.newSamples, ...this.training];
     for (const point of this.everyone) point.neighbours = point.neighbours.map((row) => this.training[row]);
     this.placed = this.everyone.filter((point) => point.x !== null);
@@ -74,10 +77,26 @@ class PatientMap {
     return this.showNew?.checked ? this.placed : this.training;
   }
 
+  get view() {
+    return { ...this.size, magnification: this.zoom.k, pixel: (point) => this.zoom.apply(point.at) };
+  }
+
+  inView(points) {
+    const { pixel, width, height } = this.view;
+    return points.filter((point) => pixel(point).every((along, axis) => along >= 0 && along <= [width, height][axis]));
+  }
+
   draw() {
-    const { visible, chosen, highlighted, byClass, zoom } = this;
-    const drawing = drawMap({ points: visible, chosen, highlighted, byClass, zoom, ...this.size });
-    this.canvas.node().replaceChildren(drawing);
+    this.canvas.node().replaceChildren(drawPoints(this.inView(this.visible), this.highlighted, this.view));
+    this.label();
+  }
+
+  // Choosing a patient changes this layer alone, and so stays quick among thousands of points.
+  label() {
+    const { chosen, view } = this;
+    this.canvas.classed("dimmed", Boolean(chosen?.at)).select(".labels").remove();
+    if (chosen?.at) this.canvas.append(() => drawChosen(this.inView([chosen, ...chosen.neighbours]), chosen, view));
+    else if (this.byClass) this.canvas.append(() => drawClassNames(this.inView(this.training), view));
   }
 
   under(event) {
@@ -160,13 +179,9 @@ class PatientMap {
     this.chosen = point;
     this.panel.text("");
     if (point) this.describe(point);
-    else
-      this.panel
-        .append("p")
-        .attr("class", "note control")
-        .text("Search for a patient, or choose a point, to see who is near.");
+    else this.panel.append("p").attr("class", "note control").text(INVITATION);
     if (point?.at && this.zoom.k > 1) this.canvas.call(this.zooming.translateTo, ...point.at);
-    else if (changed) this.draw();
+    else if (changed) this.label();
   }
 
   describe(point) {

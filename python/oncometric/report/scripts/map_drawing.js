@@ -1,55 +1,13 @@
 // Draws the map. A point has an `id`, a place `x` and `y` from 0 to 1, and the training points that are its `neighbours`.
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart. With five shapes they mark 30 classes.
-const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
-const SHAPES = [d3.symbolCircle, d3.symbolTriangle, d3.symbolSquare, d3.symbolCross, d3.symbolStar];
-const UNKNOWN = { colour: "#b6bfc8", shape: d3.symbolCircle };
-const MOST_LEVELS = COLOURS.length * SHAPES.length;
-const FEWEST_TO_BIN = 9; // A column of numbers with fewer distinct values is a grade or a batch.
 const MOST_TO_SPREAD = 800; // Beyond this there is no room for every point, and readers zoom instead.
 const MAP_MARGIN = 16;
 const UNDER_THE_BUTTONS = 48;
 const LINE_HEIGHT = 18;
+const LARGEST_RADIUS = 4.6;
 const LEADER = 28;
 
-// The entries of the legend for one column, each with the test of whether it holds a value.
-function levelsOf(values, isClass) {
-  const known = values.filter((value) => value !== "");
-  const distinct = d3.groupSort(
-    known,
-    (group) => -group.length,
-    (value) => value,
-  );
-  const numeric = !isClass && distinct.length >= FEWEST_TO_BIN && distinct.every((value) => Number.isFinite(+value));
-  const levels = numeric ? ranges(known.map(Number)) : categories(distinct.slice(0, MOST_LEVELS));
-  const rest = {
-    ...UNKNOWN,
-    name: distinct.length > MOST_LEVELS && !numeric ? "others" : "not given",
-    holds: () => true,
-  };
-  return values.every((value) => levels.some((level) => level.holds(value))) ? levels : [...levels, rest];
-}
-
-function categories(names) {
-  return names.sort(inNaturalOrder).map((name, n) => ({
-    name,
-    colour: COLOURS[n % COLOURS.length],
-    shape: SHAPES[n % SHAPES.length],
-    holds: (value) => value === name,
-  }));
-}
-
-function ranges(numbers) {
-  const bins = d3.bin().thresholds(5)(numbers);
-  return bins.map(({ x0, x1 }, n) => ({
-    name: n < bins.length - 1 ? `${x0} to under ${x1}` : `${x0} or more`,
-    colour: d3.interpolateViridis(0.9 * (1 - n / (bins.length - 1))),
-    shape: d3.symbolCircle,
-    holds: (value) => value !== "" && +value >= x0 && (+value < x1 || n === bins.length - 1),
-  }));
-}
-
-const radiusFor = (count, width) => Math.min(Math.max(width / 9 / Math.sqrt(count), 1.6), 4.6);
+const radiusFor = (count, width) => Math.min(Math.max(width / 9 / Math.sqrt(count), 1.6), LARGEST_RADIUS);
 
 // Gives each point its pixel `at`. If there is room, points are nudged so that none covers another.
 function settle(training, newSamples, width, height) {
@@ -79,7 +37,8 @@ function settle(training, newSamples, width, height) {
 }
 
 // A class's name stands above the thick of its patients, unless it would cover the name of a larger class.
-function classNames(training, pixel, width) {
+function drawClassNames(training, view) {
+  const { pixel, width } = view;
   const placed = [];
   for (const members of d3.sort(d3.group(training, (point) => point.level).values(), (group) => -group.length)) {
     const middle = [0, 1].map((axis) => d3.median(members, (point) => pixel(point)[axis]));
@@ -92,11 +51,13 @@ function classNames(training, pixel, width) {
     const covers = (other) => Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) < LINE_HEIGHT;
     if (y > 0 && !placed.some(covers)) placed.push({ name, x, y, reach });
   }
-  return Plot.text(placed, { x: "x", y: "y", text: "name", fill: INK, stroke: "white", strokeWidth: 4 });
+  return layer(view, "labels", [
+    Plot.text(placed, { x: "x", y: "y", text: "name", fill: INK, stroke: "white", strokeWidth: 4 }),
+  ]);
 }
 
 // Names stand in a column beside the group that they name, so that they cannot overprint.
-function callouts(named, chosen, pixel, width, height) {
+function callouts(named, chosen, { pixel, width, height }) {
   const [left, right] = d3.extent(named, (point) => pixel(point)[0]);
   const toRight = width - right > left;
   const room = Math.max((toRight ? width - right : left) - LEADER - 8, 0.4 * width);
@@ -136,49 +97,54 @@ function callouts(named, chosen, pixel, width, height) {
   ];
 }
 
-function drawMap({ points, chosen, highlighted, byClass, zoom, width, height }) {
-  const pixel = (point) => zoom.apply(point.at);
-  const inView = (point) => pixel(point).every((along, axis) => along >= 0 && along <= [width, height][axis]);
-  const radius = (point) => Math.min(point.radius * Math.sqrt(zoom.k), 6);
-  const place = { x: (point) => pixel(point)[0], y: (point) => pixel(point)[1] };
-  const opacity = (point) => (highlighted && point.level !== highlighted ? 0.1 : chosen?.at ? 0.6 : 0.9);
-  const dots = (some, options) =>
-    Plot.dot(some, {
-      ...place,
-      r: radius,
-      symbol: (point) => (point.isNew ? d3.symbolDiamond2 : point.level.shape),
-      fill: (point) => (point.isNew ? (point.called ? INK : "white") : point.level.colour),
-      stroke: (point) => (point.isNew && !point.called ? INK : "white"),
-      strokeWidth: (point) => (point.isNew && !point.called ? radius(point) / 3.5 : 0.5),
-      ...options,
-    });
-  const shown = points.filter(inView);
+// One of the map's two layers. `view` has its size, and gives each point's `pixel`.
+function layer({ width, height }, className, marks) {
+  const scale = { type: "identity", axis: null };
+  return Plot.plot({ width, height, margin: 0, style: STYLE, x: scale, y: scale, className, marks });
+}
+
+const placeIn = ({ pixel }) => ({ x: (point) => pixel(point)[0], y: (point) => pixel(point)[1] });
+
+// Points that look alike make one mark, which a browser styles once.
+function dots(points, view, r, options = () => ({})) {
+  return d3
+    .groups(points, (point) => point.level)
+    .map(([level, alike]) =>
+      Plot.dot(alike, {
+        ...placeIn(view),
+        r,
+        symbol: level.shape,
+        fill: level.colour,
+        stroke: level.outline ?? "white",
+        strokeWidth: level.outline ? r / 3.5 : 0.5,
+        ...options(level),
+      }),
+    );
+}
+
+function drawPoints(points, highlighted, view) {
   // The smaller set goes on top, where the larger cannot bury it.
-  const sets = d3.sort(d3.group(shown, (point) => point.isNew).values(), (set) => -set.length);
-  const named = chosen?.at ? [chosen, ...chosen.neighbours].filter(inView) : [];
+  const sets = d3.sort(
+    d3.groups(points, (point) => point.isNew),
+    ([, set]) => -set.length,
+  );
+  const marks = sets.map(([isNew, set]) =>
+    dots(set, view, Math.min(set[0].radius * Math.sqrt(view.magnification), 6), (level) => ({
+      opacity: highlighted && level !== highlighted ? 0.1 : 0.9,
+      className: isNew ? "new" : "training",
+    })),
+  );
+  return layer(view, "points", marks);
+}
+
+// The chosen point and its neighbours, as far as they are in view.
+function drawChosen(named, chosen, view) {
   const highlight = named.filter((point) => point === chosen);
-  return Plot.plot({
-    width,
-    height,
-    margin: 0,
-    style: STYLE,
-    x: { type: "identity", axis: null },
-    y: { type: "identity", axis: null },
-    r: { type: "identity" },
-    marks: [
-      sets.map((set) => dots(set, { opacity, className: set[0].isNew ? "new" : "training" })),
-      named.length ? callouts(named, chosen, pixel, width, height) : null,
-      byClass && !named.length
-        ? classNames(
-            shown.filter((point) => !point.isNew),
-            pixel,
-            width,
-          )
-        : null,
-      Plot.dot(named, { ...place, r: 8, fill: "white", stroke: INK, strokeWidth: 1, className: "rings" }),
-      dots(named, { r: 4.6 }),
-      Plot.dot(highlight, { ...place, r: 11, fill: "#ffe066", stroke: INK, strokeWidth: 2 }),
-      dots(highlight, { r: 4.6 }),
-    ],
-  });
+  return layer(view, "labels", [
+    named.length ? callouts(named, chosen, view) : null,
+    Plot.dot(named, { ...placeIn(view), r: 8, fill: "white", stroke: INK, strokeWidth: 1, className: "rings" }),
+    dots(named, view, LARGEST_RADIUS),
+    Plot.dot(highlight, { ...placeIn(view), r: 11, fill: "#ffe066", stroke: INK, strokeWidth: 2 }),
+    dots(highlight, view, LARGEST_RADIUS),
+  ]);
 }
