@@ -32,7 +32,8 @@ SCRIPTS = ("charts.js", "table.js", "map_legend.js", "map_drawing.js", "map.js",
 FIRST_SCRIPT = 'document.documentElement.className = "scripted";'
 
 PRINT_SIZE = 12
-ROOM_ON_A_CARD = 2500  # Characters, at that size, on the shorter of A4 and Letter.
+ROOM_ON_A_CARD = 2400  # Characters, at that size, on the shorter of A4 and Letter.
+COST_OF_A_BLOCK = 150  # A heading or a warning takes as much room as so many characters.
 ROOM_OVER_A_MATRIX = 64  # Characters.
 _TAG = re.compile("<[^>]*>")
 
@@ -74,7 +75,9 @@ def card(content: Card, layout: Layout) -> str:
 def _print_size(content: str) -> float:
     """The size of type, in pixels, at which a card with this content fills no more than a page."""
     characters = len(" ".join(_TAG.sub(" ", content).split()))
-    return round(PRINT_SIZE * min(ROOM_ON_A_CARD / characters, 1) ** 0.35, 1)
+    characters += COST_OF_A_BLOCK * (content.count("<h2>") + content.count("<li>"))
+    # Smaller type shortens the card twice over, by lower lines and by fewer of them, so it need shrink only a little.
+    return round(PRINT_SIZE * min(ROOM_ON_A_CARD / characters, 1) ** (1 / 3), 1)
 
 
 def _side_by_side(names: Sequence[str]) -> bool:

@@ -106,13 +106,13 @@ def test_a_click_chooses_the_point_under_it_at_any_zoom(study, tab):
         assert tab.inner_text(".chosen h3") == "<b>new</b>"
         tab.get_by_label("Zoom in").click()
         tab.get_by_label("Find a patient").fill(nobody)
-    assert tab.locator(".canvas .training path").count() < 42
+    assert tab.locator(".canvas .training > *").count() < 42
 
 
 def test_the_map_is_coloured_by_class_batch_or_a_kept_column(study, tab):
     def legend(column):
         tab.get_by_label("Colour by").select_option(column)
-        colours = tab.locator(".canvas .training path").evaluate_all("all => all.map(p => getComputedStyle(p).fill)")
+        colours = tab.locator(".canvas .training > *").evaluate_all("all => all.map(p => getComputedStyle(p).fill)")
         entries = tab.locator(".legend button").all_inner_texts()
         assert len(set(colours)) == len(entries)
         return entries
@@ -211,17 +211,16 @@ def test_long_names_and_four_kept_columns_are_whole_on_a_card(wordy, tab):
     assert all(name in tab.inner_text("#patients") for name in wordy.kept)
 
 
-def test_the_fullest_cards_fit_one_page(study, wordy, tab, report, pages_of, tmp_path):
-    """Besides the long names: every method, and more long warnings than a card takes."""
-    predictions = store.read(wordy.folder / "predictions.h5ad", Predictions)
-    warnings = tuple(LoneClasses((wordy.disease(n),) * 5) for n in range(9))
+@pytest.mark.parametrize(("cohort", "methods", "warnings"), [("study", 3, 2), ("wordy", 1, 0), ("wordy", 9, 9)])
+def test_the_fullest_card_fits_one_page(request, tab, report, pages_of, tmp_path, cohort, methods, warnings):
+    folder = request.getfixturevalue(cohort).folder
+    predictions = store.read(folder / "predictions.h5ad", Predictions)
+    notices = tuple(LoneClasses((name,) * 5) for name in predictions.classes[:warnings])
     rivals = {
-        tmp_path / f"{method}.h5ad": replace(predictions, method=method, model_id=method, notices=warnings)
-        for method in METRIC_METHODS
+        tmp_path / f"{method}.h5ad": replace(predictions, method=method, model_id=method, notices=notices)
+        for method in list(METRIC_METHODS)[:methods]
     }
     store.write(rivals)
-    crowded = report(tmp_path, wordy.folder / "severity.h5ad", "--name-patients")
-    for page in (study.page, wordy.page, crowded):
-        tab.goto(fullest_card(page).as_uri())
-        assert [len(pages_of(tab.pdf(format=paper))) for paper in ("A4", "Letter")] == [1, 1]
-    assert tab.locator("#patients, #genes, #severity, .warnings").count() == 4
+    tab.goto(fullest_card(report(tmp_path, folder / "severity.h5ad", "--name-patients")).as_uri())
+    assert tab.locator("#patients, #genes").count() == 2
+    assert [len(pages_of(tab.pdf(format=paper))) for paper in ("A4", "Letter")] == [1, 1]

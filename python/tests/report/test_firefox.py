@@ -27,6 +27,7 @@ def firefox(installed, tmp_path_factory):
     client.start_session()
     yield client
     client.cleanup()
+    client.instance = None  # Else its profile is cleared only as Python exits, and noisily.
 
 
 def one(firefox, selector):
