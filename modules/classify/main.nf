@@ -1,7 +1,7 @@
 process ONCOMETRIC_CLASSIFY {
     tag { [meta.id, meta.method, meta.repeat].findAll().join(' ') }
     label 'oncometric'
-    container 'localhost/oncometric:0.1.0'
+    container 'localhost/oncometric:0.2.0'
     conda "${moduleDir}/../../environment.yml"
     ext outdir: '.', data: { [model, expression] }
 
@@ -43,14 +43,14 @@ process ONCOMETRIC_CLASSIFY {
         ${meta.save_model ? "--save-model ${task.ext.outdir}/model_used.h5ad" : ''} \\
         --options options.json \\
         --threads ${task.cpus} \\
-        --require-version 0.1.0 \\
+        --require-version 0.2.0 \\
         ${task.ext.args ?: ''}
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     """
 
     stub:
     """
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch predictions.tsv neighbours.tsv explanations.tsv predictions.h5ad validation.tsv validation_classes.tsv
     touch validation_confusion.tsv validation_calibration.tsv validation_disagreements.tsv

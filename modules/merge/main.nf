@@ -1,7 +1,7 @@
 process ONCOMETRIC_MERGE {
     tag { [meta.id, meta.method, meta.repeat].findAll().join(' ') }
     label 'oncometric'
-    container 'localhost/oncometric:0.1.0'
+    container 'localhost/oncometric:0.2.0'
     conda "${moduleDir}/../../environment.yml"
     ext outdir: '.', data: { [results] }
 
@@ -28,14 +28,14 @@ process ONCOMETRIC_MERGE {
         ${results} \\
         --outdir ${task.ext.outdir} \\
         --threads ${task.cpus} \\
-        --require-version 0.1.0 \\
+        --require-version 0.2.0 \\
         ${task.ext.args ?: ''}
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     """
 
     stub:
     """
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch metrics.tsv classes.tsv confusion.tsv neighbour_counts.tsv always_wrong.tsv held_out.tsv batches.tsv
     touch evaluation.h5ad panels.tsv unseen.tsv studies.tsv

@@ -1,7 +1,7 @@
 process ONCOMETRIC_PREPROCESS {
     tag { [meta.id, meta.method, meta.repeat].findAll().join(' ') }
     label 'oncometric'
-    container 'localhost/oncometric:0.1.0'
+    container 'localhost/oncometric:0.2.0'
     conda "${moduleDir}/../../environment.yml"
     ext outdir: '.', data: { [expression] }
 
@@ -23,14 +23,14 @@ process ONCOMETRIC_PREPROCESS {
         --output ${task.ext.outdir}/prepared.h5ad \\
         --options options.json \\
         --threads ${task.cpus} \\
-        --require-version 0.1.0 \\
+        --require-version 0.2.0 \\
         ${task.ext.args ?: ''}
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     """
 
     stub:
     """
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch prepared.h5ad
     """

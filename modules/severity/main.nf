@@ -1,7 +1,7 @@
 process ONCOMETRIC_SEVERITY {
     tag { [meta.id, meta.method, meta.repeat].findAll().join(' ') }
     label 'oncometric'
-    container 'localhost/oncometric:0.1.0'
+    container 'localhost/oncometric:0.2.0'
     conda "${moduleDir}/../../environment.yml"
     ext outdir: '.', data: { [model, expression] }
 
@@ -28,14 +28,14 @@ process ONCOMETRIC_SEVERITY {
         --outdir ${task.ext.outdir} \\
         --options options.json \\
         --threads ${task.cpus} \\
-        --require-version 0.1.0 \\
+        --require-version 0.2.0 \\
         ${task.ext.args ?: ''}
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     """
 
     stub:
     """
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch severity_groups.tsv severity_samples.tsv severity_tests.tsv severity.h5ad severity_model.h5ad
     """

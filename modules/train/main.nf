@@ -1,7 +1,7 @@
 process ONCOMETRIC_TRAIN {
     tag { [meta.id, meta.method, meta.repeat].findAll().join(' ') }
     label 'oncometric'
-    container 'localhost/oncometric:0.1.0'
+    container 'localhost/oncometric:0.2.0'
     conda "${moduleDir}/../../environment.yml"
     ext outdir: '.', data: { [expression] }
 
@@ -25,14 +25,14 @@ process ONCOMETRIC_TRAIN {
         --gene-table ${task.ext.outdir}/genes.tsv \\
         --options options.json \\
         --threads ${task.cpus} \\
-        --require-version 0.1.0 \\
+        --require-version 0.2.0 \\
         ${task.ext.args ?: ''}
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     """
 
     stub:
     """
-    echo '"${task.process}": {oncometric: 0.1.0}' > versions.yml
+    echo '"${task.process}": {oncometric: 0.2.0}' > versions.yml
     mkdir -p ${task.ext.outdir} && cd ${task.ext.outdir}
     touch model.h5ad genes.tsv
     """
