@@ -135,12 +135,19 @@ def _block(router: Router, ids: np.ndarray, answer: Answer) -> _Block:
     return _Block(
         table=call_table(model, ids, calls, options),
         neighbours=similar[similar["sample"].isin(ids[usable])],
-        explanations=pd.concat(explanations).sort_values("sample", key=pd.Index(ids).get_indexer, kind="stable"),
+        explanations=_in_order(explanations, ids),
         probabilities=np.where(calls.trusted[:, None], calls.probabilities, np.nan),
         evidence=np.where(usable[:, None], calls.scores.evidence, np.nan),
         coordinates=np.where(usable[:, None], answer_coordinates(model, answer), np.nan),
         offset=offset,
     )
+
+
+def _in_order(tables: list[pd.DataFrame], ids: np.ndarray) -> pd.DataFrame:
+    if len(tables) == 1:
+        return tables[0]
+    places = {name: place for place, name in enumerate(ids)}
+    return pd.concat(tables).sort_values("sample", key=lambda names: names.map(places), kind="stable")
 
 
 def _route_notices(router: Router, table: pd.DataFrame) -> list[Notice]:

@@ -12,6 +12,7 @@ from oncometric.stats.arrays import Floats, squared_norms
 LEVEL_SHARE = 0.2
 VARIATION_SHARE = 0.3
 LEAST_AGREEMENT = 0.03
+LEAST_BY_MEANS = -0.02  # Class means do not show how genes vary together within a class, so they agree less.
 WEAK_AGREEMENT = 0.25
 INVERTED = 0.4  # Ratios and z-scores never correlate this much against the training baseline.
 ENOUGH_SAMPLES = 300
@@ -24,10 +25,11 @@ def required_agreement(markers: Markers, reference: Floats, values: Floats) -> f
             "The genes that are high in training are low in the site's samples, as with ΔCt values, where lower means "
             "more. Change their sign, or check the gene ids."
         )
-    if (found := agreement(markers, reference, values)) < LEAST_AGREEMENT:
+    least = LEAST_AGREEMENT if len(reference) > len(markers.centres) else LEAST_BY_MEANS
+    if (found := agreement(markers, reference, values)) < least:
         raise InputError(
             "The site's samples do not look like the model's disease: its marker genes do not vary among them as they "
-            f"did in training (agreement {found:.2f}, where {LEAST_AGREEMENT} is needed). "
+            f"did in training (agreement {found:.2f}, where {least} is needed). "
             "Check the model, the tissue and the gene ids. If they are right, add samples of more of the classes."
         )
     return found
