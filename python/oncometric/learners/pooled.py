@@ -11,7 +11,7 @@ import numpy as np
 from oncometric.learners.base import Learned, Learner
 from oncometric.learners.scatter import Products, precision_for, scatter_of
 from oncometric.stats.arrays import Floats, Ints, class_means, row_blocks, softmax
-from oncometric.stats.scores import brier_by_sharpness
+from oncometric.stats.scores import brier_by_temperature
 
 # The gene weights give the scatter a trace of about n, so on wide data its usual eigenvalue is about 1.
 RIDGES = 0.01 * 4.0 ** np.arange(5)
@@ -109,7 +109,7 @@ def _choose_ridge(products: Products, ridges: Floats, sizes: Ints) -> float:
         distances = held_out_distances(products, ridges, sizes)[:, testable]
         margins = np.where(own, np.inf, distances).min(axis=2) - distances[:, own]
         distances /= np.maximum(np.sqrt(np.mean(margins**2, axis=1)), TINY)[:, None, None]
-        losses = brier_by_sharpness(-distances, own, 1 / TEMPERATURES).min(axis=1)
+        losses = brier_by_temperature(-distances, own, TEMPERATURES).min(axis=1)
     return float(np.exp(softmax(-losses) @ np.log(ridges)))
 
 

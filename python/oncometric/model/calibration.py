@@ -8,9 +8,9 @@ import numpy as np
 from oncometric.options import ClassifyOptions
 from oncometric.schema import classifier as declared
 from oncometric.stats.arrays import Floats, Ints, Mask, softmax
-from oncometric.stats.scores import brier_by_sharpness
+from oncometric.stats.scores import brier_by_temperature
 
-_SHARPNESSES = 2.0 ** np.arange(-4, 7, 0.125)
+TEMPERATURES = 2.0 ** -np.arange(-4, 7, 0.125)  # In units of the usual margin between classes.
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,15 @@ class Calibration(declared.Calibration):
     def fit(cls, evidence: Floats, y: Ints, units: Ints, coverage: float) -> Self:
         """Fit on the evidence (n, classes) for samples that its metric never saw."""
         if not len(y):
-            return cls(1 / float(_SHARPNESSES[0]), 0.5, 0.0, 1.0)
-        n_units, n_classes = len(np.unique(units)), evidence.shape[1]
+            return cls(float(TEMPERATURES[0]), 0.5, 0.0, 1.0)
+        n_units = len(np.unique(units))
+        n_classes = evidence.shape[1]
         smoothing = 1 / (n_units + 2)  # Laplace's rule of succession
         truth = y[:, None] == np.arange(n_classes)
         targets = np.where(truth, 1 - smoothing, smoothing / (n_classes - 1))
         margins = np.diff(np.sort(evidence, axis=1)[:, -2:])
-        choices = _SHARPNESSES / max(np.sqrt(np.mean(margins**2)), 1e-6)
-        temperature = 1 / float(choices[brier_by_sharpness(evidence, targets, choices).argmin()])
+        choices = TEMPERATURES * max(np.sqrt(np.mean(margins**2)), 1e-6)
+        temperature = float(choices[brier_by_temperature(evidence, targets, choices).argmin()])
 
         given_to_truth = cls(temperature, smoothing, 0, coverage).probabilities(evidence)[truth]
         least = min(-conformal_quantile(-given_to_truth, coverage), 1 - ClassifyOptions.min_probability)

@@ -69,14 +69,14 @@ def wilson_interval(share: Floats, n: Floats | Ints) -> tuple[Floats, Floats]:
     return np.clip(low, 0, 1), np.clip(high, 0, 1)
 
 
-def brier_by_sharpness(evidence: Floats, targets: Floats | Mask, sharpnesses: Floats) -> Floats:
-    """The summed Brier score of softmax(sharpness · evidence), for each sharpness.
+def brier_by_temperature(evidence: Floats, targets: Floats | Mask, temperatures: Floats) -> Floats:
+    """The summed Brier score of softmax(evidence / temperature), for each temperature.
 
-    `evidence` is (..., n, classes), `targets` (n, classes), and the result (..., sharpnesses).
+    `evidence` is (..., n, classes), `targets` (n, classes), and the result (..., temperatures).
     """
     # Classes go first, since numpy is slow to sum along a short last axis.
     evidence = evidence.mT[..., None, :].copy()
-    errors = np.exp((evidence - evidence.max(axis=-3, keepdims=True)) * sharpnesses[:, None])
+    errors = np.exp((evidence - evidence.max(axis=-3, keepdims=True)) * (1 / temperatures[:, None]))
     errors /= errors.sum(axis=-3, keepdims=True)
     errors -= targets.T[:, None]
     return np.einsum("...csn,...csn->...s", errors, errors)
