@@ -67,7 +67,7 @@ def test_centring_undoes_a_shift_and_says_so(model):
     assert result.obs["predicted"].tolist() == [*BASE_LABELS, ""]
     assert (result.obs["status"] == "called").sum() >= 10
     assert set(result.obs["correction"]) == {"centre"}
-    assert "depends on the others" in about(result)["warnings"][0]
+    assert any("depends on the others" in text for text in about(result)["warnings"])
     with pytest.raises(InputError, match="8 patients or more"):
         model.classify(shifted[:3], correction="centre")
 

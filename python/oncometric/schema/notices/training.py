@@ -42,7 +42,7 @@ class GroupedReplicates(Notice, code="grouped_replicates", level="warning", priv
     def __str__(self) -> str:
         return (
             f"{len(self.samples):,} samples look like technical replicates of each other, though the sheet does not "
-            f"say so. They count as {len(self.sizes):,} patients, each held out as one. The first group is "
+            f"say so. Each group of them counts as one patient. The first of {len(self.sizes):,} is "
             f"{listing(self.samples[: self.sizes[0]])}. Name each sample's patient in the sheet, or check for swaps."
         )
 
