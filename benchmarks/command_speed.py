@@ -42,7 +42,7 @@ def evaluate_rows(scratch: Path, cohorts: Path, before: Version) -> Iterator[Row
         yield Row(f"`evaluate --repeats {repeats}`, `{name}`", seconds[0], BEFORE, seconds[1], 1 / 4, note)
 
 
-def pipeline_rows(scratch: Path, nextflow: str, before: Version) -> Iterator[Row]:
+def pipeline_rows(scratch: Path, nextflow: Path, before: Version) -> Iterator[Row]:
     inputs = ["--expression", *files(EXAMPLE), "--query", EXAMPLE / "query.tsv.gz"]
     seconds = []
     tasks = []

@@ -8,6 +8,7 @@ expression.tsv.gz and samples.tsv. In the notes, the earlier version's figures s
 
 import argparse
 import logging
+import shutil
 import sys
 from collections.abc import Callable, Iterable
 from importlib import import_module
@@ -64,11 +65,16 @@ def line(row: Row) -> str:
     )
 
 
+def program(name: str) -> Path:
+    """By its whole path, since it is run from another folder."""
+    return Path(shutil.which(name) or name).absolute()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=lambda path: Path(path).absolute())
     parser.add_argument("--before", type=Version.at, help="a checkout of the earlier version, or a Python that has it")
-    parser.add_argument("--nextflow", help="the nextflow command")
+    parser.add_argument("--nextflow", type=program, help="the nextflow command")
     parser.add_argument("--peer-python", type=Path, help="a Python with metric-learn")
     parser.add_argument("--only", nargs="+", choices=USUAL + SOLVERS, default=USUAL, help=f"default: all but {SOLVERS}")
     parser.add_argument("--large", type=int, default=10_000, help="samples in the large cohort")
