@@ -37,6 +37,7 @@ _FORMS = [
     re.compile(rf"(?P<sample>.+?)({_MARK}+| ?[(\[])(?P<measure>{_ANY})[)\]]?", re.IGNORECASE),
     re.compile(rf"(?P<measure>{_ANY}){_MARK}+(?P<sample>.+)", re.IGNORECASE),
 ]
+_IN_LOGS = re.compile(rf".+{_MARK}log\d*{_MARK}?({'|'.join(_PATTERNS[:-1])})", re.IGNORECASE)
 _NOT_EXPRESSION = len(_EXPRESSION)
 _ESTIMATED_COUNTS = 0  # The rank of names that no matrix gives a column.
 _COUNTS = 1
@@ -122,6 +123,8 @@ def one_per_sample(source: Source, names: list[str], numeric: Mask, hints: Hints
     def is_another_measure(at: int) -> bool:
         if at in found:
             return not found[at].sample or found[at].sample in samples
+        if hints.genes and not hints.samples and _IN_LOGS.fullmatch(names[at]):
+            return False  # A model reads each column of a query in its own units, so it can call this one too.
         return any(names[at][: mark.start()] in samples for mark in re.finditer(_MARK, names[at]))
 
     left_out = {at: name for at, name in columns.items() if at not in taken and is_another_measure(at)}

@@ -55,3 +55,12 @@ def test_depmaps_headers_match_a_model_of_symbols(tmp_path):
     calls = table(tmp_path / "predictions.tsv")
     assert_array_equal(calls["sample"], pd.read_csv(case / "depmap.csv").iloc[:, 0])
     assert "".join(calls["predicted"]) == "ABABAB"
+
+
+def test_counts_and_their_logs_in_one_query_get_the_same_calls(tmp_path):
+    case = CASES / "log-cpm-pseudocount-twice"
+    run("train", case / "m.tsv", "--samples", case / "s.tsv", "--output", tmp_path / "model.h5ad")
+    run("classify", tmp_path / "model.h5ad", case / "q.tsv", "--outdir", tmp_path)
+    calls = table(tmp_path / "predictions.tsv").set_index("sample")[["predicted", "status"]]
+    assert_array_equal(calls.filter(like="_logcpm", axis=0), calls.filter(like="_counts", axis=0))
+    assert len(calls) == 12
