@@ -3,12 +3,13 @@
 import shutil
 from pathlib import Path
 
+import anndata
 import h5py
 import pandas as pd
 import pytest
 
 from oncometric.store import FORMAT_VERSION
-from synthetic import run, table
+from synthetic import run, samples, table, write
 
 
 @pytest.fixture(scope="module", params=range(1, FORMAT_VERSION))
@@ -42,6 +43,16 @@ def test_a_model_of_format_1_whose_parts_disagree_is_refused(stored, part, tmp_p
     with h5py.File(model, "r+") as file:
         file[part][:5] = 0
     assert "were changed" in run("classify", model, stored / "query.tsv", "--outdir", tmp_path, fails=True)
+
+
+def test_a_pseudonymized_model_of_format_1_takes_in_no_real_ids(stored, tmp_path):
+    data = anndata.read_h5ad(stored / "kitml-pooled/model.h5ad")
+    data.obs_names = [f"sample-{row + 1}" for row in range(data.n_obs)]
+    with anndata.settings.override(allow_write_nullable_strings=True):
+        data.write_h5ad(tmp_path / "model.h5ad")
+    local = write(tmp_path, samples("AB" * 5, seed=1, prefix="SECRET"), "AB" * 5)
+    run("adapt", tmp_path / "model.h5ad", *local, "--output", tmp_path / "local.h5ad")
+    assert b"SECRET" not in (tmp_path / "local.h5ad").read_bytes()
 
 
 def test_the_severity_model(stored, tmp_path):

@@ -23,7 +23,7 @@ from oncometric.schema.checks import CHECKS
 from oncometric.schema.cohort import Cohort, Origin, PreparedCohort
 from oncometric.schema.evaluation import FORMAT_1_COHORT, Evaluation, Trials
 from oncometric.schema.notices import Notice
-from oncometric.schema.notices.files import FileNote, FileWarning, Upgraded
+from oncometric.schema.notices.files import FileNote, FileWarning, Pseudonymized, Upgraded
 from oncometric.schema.notices.severity import ControlsOverlap
 from oncometric.schema.notices.training import Confounded
 from oncometric.schema.predictions import Predictions
@@ -71,6 +71,8 @@ def _model(data: AnnData, old: Tree) -> Model:
     _check_model(data, old, space, classes)
 
     notices = _notices(old)
+    if list(data.obs_names) == [f"sample-{row + 1}" for row in range(data.n_obs)]:
+        notices = (*notices, Pseudonymized(0))  # Format 1 shows it by the ids alone.
     batches = role_codes(data.obs["batch"]) if "batch" in data.obs else np.full(data.n_obs, UNKNOWN)
     if "batch" not in data.obs and Confounded(1.0) in notices:
         batches = space.reference.y  # All that was kept of the batches is that they give the class away.

@@ -23,8 +23,8 @@ def read(path: Path, *wanted: type[S]) -> S:
     data = read_h5ad(path)
     found = about(data).get("kind")
     if found not in _kinds(wanted):
-        what = f"it is a {found} file" if found else "oncometric did not write it"
-        raise InputError(f"{path} is not a {_kinds(wanted)[0]} file: {what}. Check the order of the arguments.")
+        what = f"it is {_a_file_of(found)}" if found else "oncometric did not write it"
+        raise InputError(f"{path} is not {_a_file_of(_kinds(wanted)[0])}: {what}. Check the order of the arguments.")
     return cast(S, _declared(data, str(path)))
 
 
@@ -40,7 +40,7 @@ def as_cohort(data: AnnData, name: str = "The AnnData") -> Cohort:
         return Cohort(data.X, data.obs, data.var, Origin("h5ad", "", {}, pseudonymized=False), ())
     if kind not in (Cohort.kind, PreparedCohort.kind):
         raise InputError(
-            f"{name} is a {kind} file, and holds no cohort's expression values. "
+            f"{name} is {_a_file_of(kind)}, and holds no cohort's expression values. "
             "Give the expression file here, and check the order of the arguments."
         )
     stored = _declared(data, name)
@@ -71,3 +71,7 @@ def _declared(data: AnnData, name: str) -> Stored:
     if isinstance(stored, ModelCard) and stored.model_id != about(data).get("model_id"):
         raise InputError(f"The contents of {name} were changed after training. Copy or train it again.")
     return stored
+
+
+def _a_file_of(kind: str) -> str:
+    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind} file"

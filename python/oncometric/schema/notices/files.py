@@ -25,10 +25,9 @@ class Pseudonymized(Notice, code="pseudonymized", level="note"):
     dropped_columns: int
 
     def __str__(self) -> str:
-        return (
-            "The ids of the samples and their patients were replaced with pseudonyms. "
-            f"Columns of the sheet left out, since --keep does not name them: {self.dropped_columns}."
-        )
+        dropped = f" Columns of the sheet left out, since --keep does not name them: {self.dropped_columns}."
+        replaced = "The ids of the samples and their patients were replaced with pseudonyms."
+        return replaced + dropped if self.dropped_columns else replaced
 
 
 class Upgraded(Notice, code="upgraded", level="warning", lasting=True):
