@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from oncometric import fronts, store
 from oncometric.errors import InputError
-from oncometric.estimators.inputs import Samples, as_cohort, has_gene_names
+from oncometric.estimators.inputs import Samples, as_cohort, has_gene_names, in_order_of, labelled_as
 from oncometric.model.model import Model
 from oncometric.model.sites.exported import ExportedModel
 from oncometric.model.sites.routes import Answer
@@ -133,7 +133,7 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         labels = None
         if y is not None:
-            labels = column_or_1d(y, warn=True)
+            labels = column_or_1d(in_order_of(X, y), warn=True)
             check_classification_targets(labels)
         given = self.get_params() | {"seed": self._seed()}
         as_given = as_cohort(X, self, label=labels, patient=patients)
@@ -255,7 +255,7 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     def _query(self, X: Samples, y: ArrayLike | None = None, patients: ArrayLike | None = None) -> Cohort:
         """X as a cohort whose genes go by the model's names."""
         check_is_fitted(self)
-        query = as_cohort(X, self, label=y, patient=patients)
+        query = labelled_as(self.model_.classes, as_cohort(X, self, label=y, patient=patients))
         if has_gene_names(X) and self.model_.named_genes:
             return query
         if len(query.genes) != self.n_features_in_:

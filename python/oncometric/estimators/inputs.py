@@ -36,11 +36,29 @@ def as_cohort(X: Samples, estimator: Any = None, **roles: ArrayLike | None) -> C
         origin = Origin("array", "", {}, pseudonymized=False)
         cohort = Cohort(values, pd.DataFrame(index=ids), pd.DataFrame(index=_as_text(genes)), origin, ())
 
-    given = {role: cells for role, cells in roles.items() if cells is not None}
+    given = {role: in_order_of(X, cells) for role, cells in roles.items() if cells is not None}
     check_consistent_length(cohort.sheet, *given.values())
     ids = cohort.samples if cohort.samples.is_unique else pd.RangeIndex(len(cohort))
     sheet = cohort.sheet.assign(**{role: _cells(cells) for role, cells in given.items()})
     return replace(cohort, sheet=sheet.set_axis(_as_text(ids)))
+
+
+def in_order_of(X: Samples, column: Any) -> Any:
+    """A Series that has the samples' ids is joined by them. Anything else is taken as it stands."""
+    if not isinstance(X, AnnData | pd.DataFrame) or not isinstance(column, pd.Series):
+        return column
+    ids = X.obs_names if isinstance(X, AnnData) else X.index
+    are_names = not pd.api.types.is_numeric_dtype(ids)  # Row numbers are reset and shuffled with no such meaning.
+    same_ids = ids.is_unique and len(ids) == len(column) and set(ids) == set(column.index)
+    return column[ids] if are_names and same_ids else column
+
+
+def labelled_as(classes: pd.Index, query: Cohort) -> Cohort:
+    """NumPy and pandas turn whole numbers into floats as soon as one is missing, and 2.0 is still the class 2."""
+    as_floats = {f"{name}.0": name for name in classes if f"{name}.0" not in classes}
+    if as_floats.keys().isdisjoint(query.labels):
+        return query
+    return replace(query, sheet=query.sheet.assign(label=[as_floats.get(label, label) for label in query.labels]))
 
 
 def _checked(values: Any, estimator: Any) -> np.ndarray:

@@ -9,6 +9,7 @@ from oncometric.schema.comparison import CallComparison
 from oncometric.schema.notices import Notice, announce
 from oncometric.schema.notices.validation import ChangedCalls, PairedVerdict, UnpairedSamples
 from oncometric.schema.statuses import Status
+from oncometric.steps.validate import fair_tests
 
 SHOWN = ("call", "status", "predicted", "model")
 
@@ -32,7 +33,9 @@ def compare_calls(before: pd.DataFrame, after: pd.DataFrame) -> CallComparison:
     changes = pd.DataFrame({**sides, "label": labels})[before["call"] != after["call"]]
     notices.append(ChangedCalls(len(changes), len(shared)))
     paired = NO_TABLE
-    if (known := labels != "").any():
+    known, not_scored = fair_tests(labels, before, after)
+    notices += not_scored
+    if known.any():
         paired = _paired(_outcomes(before[known], labels[known]), _outcomes(after[known], labels[known]))
         notices.append(_verdict(paired.set_index("outcome")))
     return CallComparison(changes.rename_axis("sample").reset_index(), paired, announce(notices))

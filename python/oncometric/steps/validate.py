@@ -6,7 +6,7 @@ import pandas as pd
 from oncometric.model import score_tables
 from oncometric.model.summary import NO_TABLE
 from oncometric.schema.notices import Notice
-from oncometric.schema.notices.validation import UnknownLabels, Validated
+from oncometric.schema.notices.validation import NotScored, UnknownLabels, Validated
 from oncometric.schema.predictions import Validation
 from oncometric.schema.statuses import Status
 from oncometric.stats.scores import resampled_macro_f1
@@ -17,12 +17,12 @@ PROBABILITY_EDGES = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 1)
 
 def validate(calls: pd.DataFrame, patients: np.ndarray, classes: pd.Index) -> tuple[Validation | None, list[Notice]]:
     """`calls` is `predictions.tsv`. Samples without a label play no part, and one without a prediction is wrong."""
-    labelled = calls.assign(unit=patients, repeat=1)[calls["label"] != ""].rename_axis("sample").reset_index()
+    tests, notices = fair_tests(calls["label"], calls)
+    labelled = calls.assign(unit=patients, repeat=1)[tests].rename_axis("sample").reset_index()
     if not len(labelled):
-        return None, []
+        return None, notices
     known = labelled["label"].isin(classes)
     unknown = _unknown_labels(labelled[~known])
-    notices: list[Notice] = []
     if len(unknown):
         notices.append(
             UnknownLabels(tuple(unknown["label"]), int(unknown["samples"].sum()), int(unknown["called"].sum()))
@@ -44,6 +44,15 @@ def validate(calls: pd.DataFrame, patients: np.ndarray, classes: pd.Index) -> tu
         unknown_labels=unknown,
     )
     return validation, notices
+
+
+def fair_tests(labels: pd.Series, *sets_of_calls: pd.DataFrame) -> tuple[pd.Series, list[Notice]]:
+    """Which samples have a label and are new to every model. A model that has learned a patient's label recalls it."""
+    learned = pd.Series(False, index=labels.index)
+    for calls in sets_of_calls:
+        learned |= (calls["self_match"] != "") | (calls["check"] == "same_patient")
+    left_out = int((learned & (labels != "")).sum())
+    return ~learned & (labels != ""), [NotScored(left_out)] if left_out else []
 
 
 def _summary(coded: pd.DataFrame, n_classes: int) -> pd.DataFrame:

@@ -81,7 +81,8 @@ def calls_in(path: Path) -> pd.DataFrame | None:
     if not {"sample", "predicted", "status"} <= set(table.columns) or not table["sample"].is_unique:
         raise InputError(f"{path} is no predictions.tsv: that has a row for each sample, with predicted and status.")
     call = table["predicted"].where(table["status"] == Status.CALLED, "")
-    return table.assign(call=call, label=table.get("label", ""), model=table.get("model", "")).set_index("sample")
+    optional = {name: table.get(name, "") for name in ("label", "model", "check", "self_match")}
+    return table.assign(call=call, **optional).set_index("sample")
 
 
 def _by_sample(table: pd.DataFrame) -> pd.DataFrame:

@@ -24,7 +24,7 @@ def as_calls(outcomes):
     calls = pd.DataFrame(outcomes, columns=["label", "predicted", "status"]).rename(index=str)
     calls.loc[calls["predicted"] == "", "status"] = "failed_qc"
     call = calls["predicted"].where(calls["status"] == "called", "")
-    return calls.assign(probability=np.linspace(0.5, 1, len(calls)), call=call, model="m")
+    return calls.assign(probability=np.linspace(0.5, 1, len(calls)), call=call, model="m", check="", self_match="")
 
 
 def assert_as_scikit_learn(summary, classes, confusion, calls):
@@ -97,6 +97,31 @@ def test_compare_lists_what_a_second_version_changed(tmp_path):
     assert (changes["call_after"] == changes["label"]).all()
     pd.testing.assert_frame_equal(table(tmp_path / "tables/changes.tsv"), changes)
     assert "two sets" in run("compare", tmp_path / "first", "--outdir", tmp_path, fails=True)
+
+
+def test_samples_that_a_model_was_trained_on_are_never_scored(tmp_path):
+    first = write(tmp_path, BASE, BASE_LABELS)
+    later = write(tmp_path, samples("AB" * 3, seed=1, prefix="L"), "AB" * 3, name="later")
+    new = write(tmp_path, samples("AB", seed=2, prefix="N"), "AB", name="new")
+    for version, cohorts in (("first", first), ("second", [*first, *later])):
+        run("train", *cohorts, "--output", tmp_path / "model.h5ad")
+        run("classify", tmp_path / "model.h5ad", *later, *new, "--outdir", tmp_path / version)
+    assert table(tmp_path / "first/validation.tsv")["samples"].item() == 8
+    assert table(tmp_path / "second/validation.tsv")["samples"].item() == 2
+    assert "left out" in run("compare", tmp_path / "first", tmp_path / "second/predictions.tsv", "--outdir", tmp_path)
+    assert set(table(tmp_path / "paired.tsv")["samples"]) == {2}
+
+
+@pytest.mark.parametrize("labels", [np.array([10, 2, np.nan, 2]), pd.Categorical([10, 2, None, 2])])
+def test_integer_labels_are_the_same_classes_where_some_are_missing(labels):
+    classifier = MetricClassifier().fit(BASE, np.repeat([10, 2], 6))
+    assert classifier.classify(QUERY, labels).obs["label"].tolist() == ["10", "2", "", "2"]
+
+
+def test_a_series_of_labels_is_joined_by_the_samples_names():
+    classifier = MetricClassifier().fit(BASE, pd.Series(BASE_LABELS, index=BASE.index).iloc[::-1])
+    calls = classifier.classify(QUERY, pd.Series(list("ABAB"), index=QUERY.index).iloc[::-1]).obs
+    assert calls["predicted"].tolist() == calls["label"].tolist() == list("ABAB")
 
 
 @pytest.mark.parametrize("text", ["{}\n", "gene\n{}\n", "# mine\n{}\nNOT1\n"])

@@ -29,6 +29,16 @@ class UnknownLabels(Notice, code="unknown_labels", level="warning", private=True
         )
 
 
+class NotScored(Notice, code="not_scored", level="warning"):
+    samples: int
+
+    def __str__(self) -> str:
+        return (
+            "Labelled samples left out of the scores, since a model was trained on them or on their patients: "
+            f"{self.samples}. Test a model on new patients, or with 'evaluate'."
+        )
+
+
 class ChangedCalls(Notice, code="changed_calls", level="note"):
     changed: int
     samples: int
