@@ -84,6 +84,8 @@ def read(
     if len(sheets) == len(options.samples):
         part.obs = describe_samples(part, file_sizes, sheets, options, account)
     account.settle()
+    if sheets and part.origin:
+        part.origin = replace(part.origin, pseudonymized=False)  # A new sheet may bring real ids back.
 
     summarise(part, account)
     return _as_cohort(part, strand, account)

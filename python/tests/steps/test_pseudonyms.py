@@ -64,6 +64,15 @@ def test_a_pseudonymized_cohort_is_not_renamed_again(tmp_path, inputs):
     assert [path.name for path in tmp_path.glob("*pseudonyms.tsv")] == ["cohort_pseudonyms.tsv"]
 
 
+def test_a_sheet_that_brings_real_ids_to_a_pseudonymized_cohort_loses_them(tmp_path, inputs):
+    run("import", *inputs, "--pseudonymize", "--output", tmp_path / "cohort.h5ad")
+    sheet = table(tmp_path / "cohort_pseudonyms.tsv")[["pseudonym", "patient"]].rename(columns={"pseudonym": "sample"})
+    sheet.to_csv(tmp_path / "more.csv", index=False)
+    options = ["--samples", tmp_path / "more.csv", "--pseudonymize", "--keep", "patient"]
+    run("train", tmp_path / "cohort.h5ad", *options, "--output", tmp_path / "model.h5ad")
+    assert MARK not in content(tmp_path / "model.h5ad")
+
+
 def test_python_gives_the_same_pseudonyms(tmp_path, inputs):
     run("train", *inputs, "--pseudonymize", "--output", tmp_path / "model.h5ad")
     cohort = read_cohort(inputs[0], inputs[2])
