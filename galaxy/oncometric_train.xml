@@ -48,7 +48,7 @@ oncometric train @OPTIONS@ @KEY@ --output model.h5ad --gene-table genes.tsv
             <output name="genes" ftype="tabular">
                 <assert_contents>
                     <has_n_lines n="41"/>
-                    <has_line_matching expression="1\tUP\d+\t.*\tCrohn's &gt;5%\thealthy|1\tDOWN\d+\t.*\thealthy\tCrohn's &gt;5%"/>
+                    <has_line_matching expression="1\t(UP\d+\t.*\tCrohn's &gt;5%\thealthy|DOWN\d+\t.*\thealthy\tCrohn's &gt;5%)\t.*"/>
                 </assert_contents>
             </output>
             <expand macro="test_key" lines="37"/>
