@@ -28,7 +28,7 @@ TUMOUR_SIGNS = 2.0
 UNTYPICAL = 0.68
 UNKNOWN = 4.0
 # The same for the main part of a mixture, with its penalties.
-UNTYPICAL_PART = 12.6
+UNTYPICAL_PART = 12.4
 UNKNOWN_PART = 20.0
 
 
@@ -68,7 +68,7 @@ class HeldOut(NamedTuple):
             evidence=scores.evidence,
             nearness=scores.nearness,
             signs=measure_signs(space, classes, hierarchy, scores, place.off_axis),
-            gain=fit_pairs(choose_markers(classes), classes, scores.prepared.profiles).gain,
+            gain=fit_pairs(choose_markers(space.reference, classes), classes, scores.prepared.profiles).gain,
             shift=place.shift,
             similar=similar,
             neighbour=distances[:, 0] / np.sqrt(space.reference.scatter),

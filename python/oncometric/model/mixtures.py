@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.linalg import solve_triangular
 from scipy.special import expit
 
 from oncometric.model.calibration import conformal_quantile
@@ -20,6 +21,8 @@ from oncometric.stats.robust import robust_deviation
 
 MARKERS = 500  # More genes named the parts no better.
 SHARE_LOGITS = np.linspace(-4, 4, 9)  # From 2% to 98%.
+SCATTER_RIDGE = 0.5  # Of the mean eigenvalue of the scatter within classes.
+ENOUGH_FOR_SCATTER = 1000  # Samples.
 PURE_LEVEL = 0.94  # The share of held-out samples that must pass for pure.
 # Where few genes carry the weight, fitting a share gains up to this many genes' worth by chance alone.
 CHANCE_GAIN = 6
@@ -64,10 +67,27 @@ class Parts(NamedTuple):
         return self.gain > 1
 
 
-def choose_markers(classes: ClassProfiles) -> Markers:
+def choose_markers(reference: Reference, classes: ClassProfiles) -> Markers:
+    """The genes that part the classes, and a metric on them that discounts how patients of one class differ."""
     contrast = classes.means.var(axis=0) / classes.pooled_variances
     genes = np.sort(np.argsort(-contrast, kind="stable")[:MARKERS])
-    return Markers(genes, np.sqrt(contrast[genes]) / classes.pooled_variances[genes], SHARE_LOGITS)
+    weights = np.sqrt(contrast[genes]) / classes.pooled_variances[genes]
+    some = slice(None, None, 1 + len(reference.y) // ENOUGH_FOR_SCATTER)
+    residuals = (
+        reference.profiles[some][:, genes] * classes.log_units[genes] - classes.means[:, genes][reference.y[some]]
+    )
+    residuals -= residuals.mean(axis=1, keepdims=True)
+    residuals *= np.sqrt(weights)
+
+    # By Woodbury's identity, the metric (I + RᵀR/λ)⁻¹ is I − DᵀD for these discounted directions D.
+    gram = residuals @ residuals.T
+    scatter = max(gram.trace(), 1e-300)
+    ridge = SCATTER_RIDGE * scatter / np.clip(len(gram) - len(classes.means), 1, len(genes))
+    discounted = solve_triangular(np.linalg.cholesky(gram + ridge * np.eye(len(gram))), residuals, lower=True)
+    left_over = ridge * np.vdot(discounted, discounted) / scatter
+    # An unusually clean sample must not turn a trifle into a large gain.
+    least_noise = left_over * (classes.variances[:, genes] @ weights).min() / 2
+    return Markers(genes, weights, discounted.astype(np.float32), float(least_noise), SHARE_LOGITS)
 
 
 def mix(first: Floats, second: Floats, share: Floats) -> Floats:
@@ -91,20 +111,24 @@ def fit_pairs(markers: Markers, classes: ClassProfiles, profiles: Floats) -> Pai
         return values
 
     points = placed((profiles[:, markers.genes] * classes.log_units[markers.genes] - highest).astype(np.float32))
+    discounted_points = points @ markers.discounted.T
+
+    def distances_to(values: Floats) -> Floats:
+        others = placed(values)
+        return squared_distances(points, others) - squared_distances(discounted_points, others @ markers.discounted.T)
+
     linear = np.exp2(means)
     shares = expit(np.column_stack([markers.logits, -markers.logits])).astype(np.float32)
     pairs = np.column_stack(np.triu_indices(len(means), 1))
     distances = np.empty((len(points), len(pairs)))
     logits = np.empty(distances.shape)
     for some in row_blocks(len(pairs), len(shares) * len(highest)):
-        mixtures = placed(np.log2(shares @ linear[pairs[some]]).reshape(-1, len(highest)))
-        to_mixtures = squared_distances(points, mixtures).reshape(len(points), -1, len(shares))
+        mixtures = np.log2(shares @ linear[pairs[some]]).reshape(-1, len(highest))
+        to_mixtures = distances_to(mixtures).reshape(len(points), -1, len(shares))
         distances[:, some], logits[:, some] = _parabolic_minimum(to_mixtures, markers.logits)
-    pure = squared_distances(points, placed(means)).min(axis=1)
+    pure = distances_to(means).min(axis=1)
     mixed = distances.min(axis=1)
-    # An unusually clean sample must not turn a trifle into a large gain.
-    least_noise = (classes.variances[:, markers.genes] @ markers.weights).min() / 2
-    return Pairs((pure - mixed) / np.maximum(mixed, least_noise + 1e-30), distances, expit(logits))
+    return Pairs((pure - mixed) / np.maximum(mixed, markers.least_noise + 1e-30), distances, expit(logits))
 
 
 @dataclass(frozen=True)
@@ -116,7 +140,7 @@ class Mixtures(declared.Mixtures):
         cls, reference: Reference, classes: ClassProfiles, normal: Mask, gain: Floats, nearness: Floats, y: Ints
     ) -> Self:
         """Set the limits from held-out samples that were predicted rightly."""
-        markers = choose_markers(classes)
+        markers = choose_markers(reference, classes)
         noise = markers.weights * classes.pooled_variances[markers.genes]
         by_chance = CHANCE_GAIN * (noise @ noise) / max(noise.sum() ** 2, 1e-300)
         gain_limits = np.full(len(normal), np.inf)

@@ -70,11 +70,15 @@ class Markers:
     """The search for two classes in one sample.
 
     genes, weights : (markers,), their places among the kept genes, and what a squared difference in each counts
+    discounted : (samples, markers), the directions in which one class varies, whose squares are taken off again
+    least_noise : the least squared distance that a gain is measured against
     logits : the shares that are tried, as evenly spaced log odds
     """
 
     genes: Ints
     weights: Floats
+    discounted: Floats
+    least_noise: float
     logits: Floats
 
 
