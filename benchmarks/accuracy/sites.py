@@ -136,8 +136,11 @@ def all_other_studies(families: Families) -> pd.DataFrame:
     """Each study as the query of one model, trained on all the studies that are paired with it."""
     found = []
     for pair in families.pooled_pairs():
+        classes = pair.training.labels.groupby(pair.training.sheet["study"]).agg(frozenset)
         for calls in ours(pair, pair.classifier):
-            found.append(calls.assign(truth=pair.truth, family=pair.family, pair=pair.name))
+            found.append(
+                calls.assign(truth=pair.truth, family=pair.family, pair=pair.name, alike=classes.nunique() == 1)
+            )
     return pd.concat(found)
 
 
@@ -164,6 +167,14 @@ def worst(values: pd.Series, pick: str) -> pd.Series:
     return by_family(values).groupby("route").agg(lambda each: f"{each.agg(pick):.3f} ({each.agg('idx' + pick)[1]})")
 
 
+def against_single_studies(pooled_calls: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
+    pooled = measures(pooled_calls)
+    by_test_study = pairs.rename(lambda name: name.split(" to ")[1], level="pair").groupby(pooled.index.names).mean()
+    single = by_test_study.reindex(pooled.index)
+    shown = ["score", "called", "called and wrong"]
+    return mean(single[shown]).join(mean(pooled[shown]), lsuffix=", one study", rsuffix=", all others")
+
+
 def report(runs: Runs, families: Families, with_singler: bool) -> str:
     methods = [full_model, exported_model, logistic, *([singler] if with_singler else [])]
     calls = {each: runs.kept(f"sites/{each.__name__}", lambda each=each: by_pair(families, each)) for each in methods}
@@ -186,15 +197,14 @@ def report(runs: Runs, families: Families, with_singler: bool) -> str:
     )
     exported = pairs[exported_model]
     odd = measures(runs.kept("sites/strangers", lambda: strangers(families)).assign(truth=""))
-    pooled = measures(runs.kept("sites/all_other_studies", lambda: all_other_studies(families)))["score"]
-    single = full["score"].rename(lambda name: name.split(" to ")[1], level="pair").groupby(pooled.index.names).mean()
-    single = single.reindex(pooled.index).dropna()
+    pooled = runs.kept("sites/all_other_studies", lambda: all_other_studies(families))
     sections = {
         "Routes": routes,
         "Scores by family": by_family(full["score"]).unstack("route"),
         "Exported": mean(exported).assign(**{"full model's score": mean(full["score"].loc[exported.index])}),
         "Not of the model": mean(odd[["called", "refused"]]).assign(most=worst(odd["called"], "max")),
-        "Several studies": pd.DataFrame({"one study": mean(single), "all others": mean(pooled.loc[single.index])}),
+        "Several studies with the same classes": against_single_studies(pooled[pooled["alike"]], full),
+        "Several studies, even where that adds classes": against_single_studies(pooled, full),
     }
     return "\n\n".join(f"### {title}\n\n{markdown(table)}" for title, table in sections.items())
 

@@ -7,6 +7,7 @@ import numpy as np
 from oncometric.errors import InputError
 from oncometric.model.scales import LAST_CYCLE, MILLION, Scale
 from oncometric.model.sites.local import filled, measured, own_scale
+from oncometric.model.sites.marker_metric import TINY
 from oncometric.model.sites.site_map import fit_map, mapped
 from oncometric.model.sites.summary import ClassSummary
 from oncometric.model.training_set import TrainingSet
@@ -15,15 +16,18 @@ from oncometric.stats.arrays import Floats, Ints, Mask
 # Samples of classes that the other studies have too. A fold of a cross-validation may be left with fewer.
 FEWEST_IN_COMMON = 6
 FEWEST_IN_A_FOLD = 2
+# Of the variance between genes, over that within them. Log ratios and values cut off at a floor have less.
+CLEAR_BASELINE = 2.0
 
 
 def anchor_study(training: TrainingSet, units: str) -> int:
-    """The largest study whose genes differ in level, as those of log ratios do not. The others are brought to it."""
+    """The largest study that clearly shows which genes are high and low. The others are brought to it."""
 
-    def merit(study: int) -> tuple[bool, int]:
+    def merit(study: int) -> tuple[float, int]:
         X = training.X[training.studies == study]
         values = filled(own_scale(X, units).to_log(X)[:, measured(X)])
-        return values.mean(axis=0).var() > values.var(axis=0).mean(), len(X)
+        baseline = values.mean(axis=0).var() / (values.var(axis=0).mean() + TINY)
+        return min(float(baseline), CLEAR_BASELINE), len(X)
 
     return max(np.unique(training.studies), key=merit)
 
@@ -60,7 +64,15 @@ def as_one_study(training: TrainingSet, names: np.ndarray, anchor: int, units: s
         logs[np.ix_(rows, shared)] = _brought_over(training, logs[:, shared], joined, own[:, shared], rows, comparable)
         X[rows] = _in_units(logs[rows], scale, anchor_values)
         joined |= rows & is_fitted
-    return replace(training, X=X)
+    return replace(training, X=np.where(_in_every_class(X[is_fitted], training.y[is_fitted]), X, np.nan))
+
+
+def _in_every_class(X: Floats, y: Ints) -> Mask:
+    """The genes to keep. Filled in, a gene that a class's studies lack would make that class look like the average."""
+    genes = np.all([measured(X[y == label]) for label in np.unique(y)], axis=0)
+    if not genes.any():
+        raise InputError("No gene was measured in every class. Leave out the study with the fewest genes.")
+    return genes
 
 
 def _brought_over(
