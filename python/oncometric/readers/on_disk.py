@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
+from threading import Lock
 from typing import Any
 
 import h5py
@@ -116,6 +117,7 @@ class _Spool:
 
     def __init__(self) -> None:
         self.file = TemporaryFile()  # noqa: SIM115
+        self.position = Lock()  # Threads share the file's, and one would get another's rows.
         weakref.finalize(self, self.file.close)
 
     def add(self, blocks: Iterable[NDArray[Any]], dtype: np.dtype) -> "_Spooled":
@@ -133,8 +135,9 @@ class _Spooled:
 
     def __getitem__(self, span: slice) -> NDArray[Any]:
         values = np.empty(span.stop - span.start, self.dtype)
-        self.spool.file.seek(self.offset + int(span.start) * self.dtype.itemsize)
-        self.spool.file.readinto(values.data)
+        with self.spool.position:
+            self.spool.file.seek(self.offset + int(span.start) * self.dtype.itemsize)
+            self.spool.file.readinto(values.data)
         return values
 
 

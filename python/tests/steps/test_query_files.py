@@ -4,6 +4,7 @@ import resource
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
 from unittest.mock import patch
@@ -67,7 +68,7 @@ def test_an_infinite_value_is_named(tmp_path):
     ("convert", "compression"), [(np.asarray, None), (np.asarray, "lzf"), (csr_matrix, "lzf"), (csc_matrix, None)]
 )
 def test_the_query_is_never_held_whole(tmp_path, monkeypatch, convert, compression):
-    monkeypatch.setattr("oncometric.steps.classify.BLOCK", 40)
+    monkeypatch.setattr("oncometric.steps.answering.BLOCK", 40)
     for limit in ("readers.on_disk.VALUES_AT_ONCE", "genes._VALUES_AT_ONCE", "schema.cohort._VALUES_AT_ONCE"):
         monkeypatch.setattr(f"oncometric.{limit}", 2**15)
     values = noise(300, genes=4000)
@@ -96,6 +97,14 @@ def test_rows_on_disk_are_the_arrays_rows(values, convert, compression, at_once,
         stored = on_disk.leave_on_disk(file["X"], Path("x.h5ad"))
         assert_array_equal(stored[rows], values[rows])
         assert_array_equal(stored.compress(kept_rows, 0).compress(kept_columns, 1), values[kept_rows][:, kept_columns])
+
+
+def test_threads_each_get_the_rows_that_they_asked_for():
+    values = np.repeat(np.arange(64.0), 4000).reshape(64, -1)
+    with h5py.File(BytesIO(), "w") as file, ThreadPoolExecutor(4) as pool:
+        stored = on_disk.leave_on_disk(file.create_dataset("X", data=values, compression="gzip"), Path("x.h5ad"))
+        rows = np.tile(np.arange(64), 20)
+        assert_array_equal(np.vstack(list(pool.map(lambda row: stored[row : row + 1], rows))), values[rows])
 
 
 def test_more_files_than_may_be_open_at_once(tmp_path):
