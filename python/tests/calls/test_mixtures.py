@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oncometric import InputError, MetricClassifier, evaluate
-from oncometric.model.mixtures import mix
+from oncometric.model.mixtures import PURE_LEVEL, mix
 from synthetic import cohort
 
 GENES = [f"G{n:03}" for n in range(300)]
@@ -65,7 +65,7 @@ def test_a_mixture_is_mixed_with_its_shares(plain, share):
 def test_mixtures_are_found_under_any_recipe(options):
     fitted = MetricClassifier(**options).fit(tissue(LABELS, seed=0), LABELS)
     assert (fitted.classify(mixtures("colon", "breast", 0.5)).obs["status"] == "mixed").mean() >= 0.8
-    assert (fitted.classify(tissue(LABELS, seed=3)).obs["status"] == "mixed").mean() <= 0.05
+    assert (fitted.classify(tissue(LABELS, seed=3)).obs["status"] == "mixed").mean() <= 1 - PURE_LEVEL
 
 
 @pytest.mark.parametrize("share", [0.3, 0.6, 0.9])

@@ -33,6 +33,7 @@ def test_held_out_patients_never_reach_a_fit(method, monkeypatch):
         overlaps.extend(seen & set(cohort.X[held_out, 0]) for _, seen in fitted.values())
         return outcome
 
+    monkeypatch.setattr("oncometric.stats.threads._threads", lambda: 1)  # The watchers follow one split at a time.
     monkeypatch.setattr(Preprocessing, "fit", watched_fit)
     monkeypatch.setattr(Preprocessing, "prepare", watched_prepare)
     monkeypatch.setattr("oncometric.steps.evaluate.run_split", watched_split)

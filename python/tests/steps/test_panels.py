@@ -58,12 +58,18 @@ def test_on_shuffled_labels_the_curve_stays_at_chance():
     assert panels["called"].max() < 0.1
 
 
-@pytest.mark.parametrize(("size", "kept"), [(1, 1), (500, 50)])
-def test_the_smallest_and_largest_panels(size, kept):
+@pytest.mark.parametrize("size", [1, 50])
+def test_the_smallest_and_largest_panels(size):
     labels = list("AB" * 8)
     classifier = MetricClassifier(panel=size).fit(samples(labels), labels)
-    assert len(classifier.model_.kept_genes) == kept
+    assert len(classifier.model_.kept_genes) == size
     assert list(classifier.predict(samples(list("AB"), seed=1))) == list("AB")
+
+
+def test_a_panel_larger_than_the_cohort_is_refused():
+    labels = list("AB" * 8)
+    with pytest.raises(InputError, match="500 genes, and the cohort has 50"):
+        MetricClassifier(panel=500).fit(samples(labels), labels)
 
 
 def test_a_panel_of_counts_needs_room_for_its_reference_genes():
