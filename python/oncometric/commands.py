@@ -21,11 +21,11 @@ from oncometric.schema.notices import announce, worded
 from oncometric.schema.notices.preprocessing import ApparentScale
 from oncometric.steps import severity
 from oncometric.steps.adapt import adapt
+from oncometric.steps.answering import Answering
 from oncometric.steps.classify import classify
 from oncometric.steps.compare_calls import compare_calls
 from oncometric.steps.evaluate import evaluate
 from oncometric.steps.export import export
-from oncometric.steps.fit_to_query import fitted_to
 from oncometric.steps.merge import merge
 from oncometric.steps.preprocess import preprocess
 from oncometric.steps.train import train
@@ -60,8 +60,10 @@ def _classify(given: Given) -> None:
     if not model.named_genes:
         raise InputError(f"{given['model']} was trained without gene names. Fit it on a DataFrame or an AnnData.")
     query, _ = _cohort(given, model, on_disk=True)
-    model = fitted_to(model, query, options)
-    _write(given, folders.of_predictions(classify(model, query, options)), save_model=model)
+    answering = Answering(model, query, options)
+    if "save_model" in given and not answering.has_one_model:
+        raise InputError("These files list different genes, so each has its own refit. Save them one at a time.")
+    _write(given, folders.of_predictions(classify(answering)), save_model=answering.model)
 
 
 def _adapt(given: Given) -> None:

@@ -1,7 +1,8 @@
 """Gene ids: their canonical form, repeated genes, and laying a cohort out by a model's genes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 
+from oncometric import gene_lists
 from oncometric.errors import InputError, listing
 from oncometric.gene_matching import canonical, match, symbols
 from oncometric.schema.cohort import Cohort
-from oncometric.stats.arrays import Floats, Ints, Mask
+from oncometric.stats.arrays import Floats, Ints, Mask, row_blocks
 from oncometric.stats.threads import side_by_side
 
 __all__ = ["REPEAT_RULE", "LaidOut", "canonical", "gene_matrix", "match", "symbols"]
@@ -76,7 +78,8 @@ class LaidOut:
         self.genes, targets = _targets(given, wanted)
         self._values = cohort.values
         self._moves = _Moves(targets, len(self.genes))
-        self.listed = np.bincount(targets + 1, minlength=len(self.genes) + 1)[1:] > 0
+        self.listed = self._among(targets)
+        self._lists = [self._among(targets[on_list]) for on_list in gene_lists.lists_in(cohort.genes)]
 
     def __len__(self) -> int:
         return int(self._values.shape[0])
@@ -92,6 +95,19 @@ class LaidOut:
 
         side_by_side(fill, range(0, len(result), step))
         return result
+
+    def by_gene_list(self) -> Iterator[tuple[range, Mask]]:
+        """Each run of samples whose files list the same of `genes`, and which those are."""
+        lists = gene_lists.distinct(np.array(self._lists))
+        places = np.zeros(len(self), dtype=np.intp)
+        if len(lists) > 1:
+            for rows in row_blocks(len(self), len(self.genes)):
+                places[rows] = gene_lists.list_of_each(self[rows], lists)
+        ends = np.flatnonzero(np.diff(places, prepend=-1, append=-1))
+        return ((range(start, end), lists[places[start]]) for start, end in pairwise(ends))
+
+    def _among(self, targets: Ints) -> Mask:
+        return np.bincount(targets + 1, minlength=len(self.genes) + 1)[1:] > 0
 
 
 def gene_matrix(cohort: Cohort, genes: Iterable[str] | None = None) -> tuple[Floats, pd.Index]:

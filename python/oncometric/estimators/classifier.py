@@ -21,7 +21,7 @@ from oncometric.errors import InputError
 from oncometric.estimators.inputs import Samples, as_cohort, has_gene_names, in_order_of, labelled_as
 from oncometric.model.model import Model
 from oncometric.model.sites.exported import ExportedModel
-from oncometric.model.sites.routes import Answer
+from oncometric.model.sites.routes import Answer, Router
 from oncometric.options import (
     ClassifyOptions,
     LearnOptions,
@@ -33,9 +33,9 @@ from oncometric.schema.cohort import Cohort
 from oncometric.schema.model import LabelType
 from oncometric.stats.arrays import Floats, Mask
 from oncometric.steps.adapt import adapt
-from oncometric.steps.classify import Answering, answer_coordinates, classify
+from oncometric.steps.answering import Answering
+from oncometric.steps.classify import answer_coordinates, classify
 from oncometric.steps.export import export
-from oncometric.steps.fit_to_query import fitted_to
 from oncometric.steps.train import train
 
 File = str | PathLike[str]
@@ -164,9 +164,9 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Samples) -> Floats:
         """Each sample's learned coordinates, of shape (n_samples, n_dimensions), in the model's own space."""
         query = self._query(X)
-        answering = Answering(self.model_, query, ClassifyOptions())
+        answering = Answering(self.model_, query, ClassifyOptions(), may_refit=False)
         return np.concatenate(
-            answering.by_block(lambda _, answer: answer_coordinates(self.model_, answer)), dtype=float
+            answering.by_block(lambda _rows, _router, answer: answer_coordinates(self.model_, answer)), dtype=float
         )
 
     def classify(self, X: Samples, y: ArrayLike | None = None, **options: Any) -> AnnData:
@@ -177,7 +177,7 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         fronts.refuse_unknown("classify", options)
         chosen = ClassifyOptions(**options)
         query = self._query(X, y)
-        return store.as_anndata(classify(fitted_to(self.model_, query, chosen), query, chosen))
+        return store.as_anndata(classify(Answering(self.model_, query, chosen)))
 
     def adapt(self, X: Samples, y: ArrayLike | None = None, *, patients: ArrayLike | None = None) -> Self:
         """A new classifier for the site that X comes from. A sample without a label has None or "" in `y`."""
@@ -236,13 +236,12 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         return text == "True" if self.model_.label_type == "bool" else text.astype(self.model_.label_type)
 
     def _evidence_and_probabilities(self, X: Samples) -> tuple[Floats, Floats]:
-        options = ClassifyOptions()
         query = self._query(X)
 
-        def keep(_: slice, answer: Answer) -> tuple[Floats, Floats, Mask]:
+        def keep(_rows: slice, _router: Router, answer: Answer) -> tuple[Floats, Floats, Mask]:
             return answer.calls.scores.evidence, answer.calls.cautious_probabilities(), answer.calls.trusted
 
-        blocks = Answering(fitted_to(self.model_, query, options), query, options).by_block(keep)
+        blocks = Answering(self.model_, query, ClassifyOptions()).by_block(keep)
         evidence, probabilities, trusted = map(np.concatenate, zip(*blocks, strict=True))
         if not trusted.all():
             warnings.warn(

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise, takewhile
 import numpy as np
 import pandas as pd
 
+from oncometric import gene_lists
 from oncometric.cohort import find_column
 from oncometric.errors import InputError, listing
 from oncometric.genes import LEAST_SHARED, canonical
@@ -97,6 +98,7 @@ def stack(parts: list[Part], account: Account) -> Part:
         for name, cells in part.obs.items():
             columns.setdefault(find_column(columns, str(name)) or str(name), [""] * len(ids))[start:end] = cells
     var, places = _all_genes(parts, account)
+    var = gene_lists.with_lists(var, _gene_lists(parts, places, len(var)))
     limits.check_values(len(ids) * len(var), parts[-1].path)
     values = np.full((len(ids), len(var)), np.nan)
     for part, place, (start, end) in zip(parts, places, pairwise(ends), strict=True):
@@ -112,6 +114,15 @@ def stack(parts: list[Part], account: Account) -> Part:
         from_program=all(part.from_program for part in parts),
         origin=_shared_origin(parts),
     )
+
+
+def _gene_lists(parts: list[Part], places: list[slice | list[int]], n_genes: int) -> Mask:
+    blocks = []
+    for part, place in zip(parts, places, strict=True):
+        own = gene_lists.lists_in(part.var)
+        blocks.append(np.zeros((len(own), n_genes), dtype=bool))
+        blocks[-1][:, place] = own
+    return np.concatenate(blocks)
 
 
 def _shared_origin(parts: list[Part]) -> Origin | None:

@@ -31,10 +31,8 @@ class Source:
         model = results.model_of(predictions)
         self.cohort_name = results.name
         self.cohort_id = predictions.cohort_id
-        self.model_id = predictions.model_id
         self.n_classes = len(predictions.classes)
         self.n_training = len(model.sheet) if model else 0
-        self.route = provenance.route(predictions)
         self.patients = SimilarPatients(predictions, model, named=name_patients)
         self.genes = DecidingGenes(predictions, model)
         self.severity = results.severity_of(predictions)
@@ -63,6 +61,10 @@ class Card:
         predictions = self.sample.leading.source
         shares = predictions.probabilities[predictions.calls.index.get_loc(self.sample.name)].tolist()
         return sorted(zip(predictions.classes, shares, strict=True), key=lambda pair: -pair[1])[:CLASSES]
+
+    @property
+    def route(self) -> list[str]:
+        return provenance.route(self.sample.leading.source, [self.sample.name])
 
     @property
     def checks(self) -> list[Checked]:

@@ -8,6 +8,7 @@ from oncometric.report.results import Results
 from oncometric.report.wording import RANKED, counted, percent
 from oncometric.schema.notices import worded
 from oncometric.schema.predictions import Predictions
+from oncometric.schema.sites import Route
 
 
 class Step(NamedTuple):
@@ -53,9 +54,11 @@ def methods_used(results: Results) -> set[str]:
     return used
 
 
-def route(predictions: Predictions) -> list[str]:
-    """How the new samples were brought to the model. Whatever shows their calls must say so."""
-    return [predictions.route.description, *([RANKED] if predictions.normalize == "rank" else [])]
+def route(predictions: Predictions, samples: list[str] | None = None) -> list[str]:
+    """How the new samples, or some, were brought to the model. Whatever shows their calls must say so."""
+    taken = predictions.calls["route"]
+    descriptions = [Route(name).description for name in (taken[samples] if samples else taken).unique()]
+    return [*descriptions, *([RANKED] if predictions.normalize == "rank" else [])]
 
 
 def _settings(options: Mapping[str, Any]) -> list[str]:

@@ -115,10 +115,9 @@ class Results:
     def evaluation_behind(self, predictions: Predictions) -> Evaluation | None:
         """A cross-validation of calls that were made just as these were."""
         model = self.model_of(predictions)
-        as_tested = (
-            predictions.route == Route.SAME_SITE
-            and predictions.options.get("min_probability") == ClassifyOptions.min_probability
-        )
+        as_tested = (predictions.calls["route"] == Route.SAME_SITE).all() and predictions.options.get(
+            "min_probability"
+        ) == ClassifyOptions.min_probability
         return self.evaluation_of(model) if model and model.model_id == predictions.model_id and as_tested else None
 
     def severity_of(self, predictions: Predictions) -> SeverityScores | None:

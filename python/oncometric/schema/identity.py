@@ -25,7 +25,7 @@ def _pieces(content: object) -> Iterator[bytes | memoryview]:
         names = [field.name for field in fields(content) if field.name not in _PROVENANCE]
         yield from _pieces({name: getattr(content, name) for name in names})
     elif isinstance(content, pd.DataFrame):
-        columns = [(name, pd.Index(cells)) for name, cells in content.items()]
+        columns = [(name, pd.Index(cells, dtype=cells.dtype)) for name, cells in content.items()]
         yield from _pieces([content.index, columns])
     elif isinstance(content, Mapping):
         yield from _pieces([(name, content[name]) for name in sorted(content)])

@@ -34,7 +34,8 @@ class Predictions:
     calls : `predictions.tsv`, a row for each sample
     probabilities, evidence : (samples, classes), NaN where a sample has none
     coordinates : (samples, dimensions), where each lies in the learned space
-    model_id, lineage, cohort_id : as on the card of the model that made the calls
+    model_id, lineage, cohort_id : as on the card of the model that made the calls, or that its refits came from
+    thresholds : the limits of the checks, but for any that differ between refits
     query_id : the `cohort_id` of the query. Empty for a file of format 1
     options : those of `classify`
     """

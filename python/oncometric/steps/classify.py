@@ -1,47 +1,38 @@
 """The `classify` step."""
 
 import logging
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import reduce
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
 from oncometric.errors import InputError
-from oncometric.genes import LaidOut
 from oncometric.model.model import Model
 from oncometric.model.scales import NO_LOG_ABOVE
 from oncometric.model.sites.exported import ExportedModel
 from oncometric.model.sites.routes import SHIFTED, Answer, Router
-from oncometric.options import ClassifyOptions
-from oncometric.schema.cohort import Cohort
 from oncometric.schema.notices import Notice, announce
 from oncometric.schema.notices import sites as said
 from oncometric.schema.predictions import Predictions
 from oncometric.schema.sites import Route
 from oncometric.schema.statuses import Status
 from oncometric.stats.arrays import Floats
-from oncometric.stats.threads import side_by_side
-from oncometric.steps.call_table import call_table, known_patients
+from oncometric.steps.answering import Answering
+from oncometric.steps.call_table import call_table
 from oncometric.steps.evidence_tables import coordinates, explanation_table, neighbour_table
-from oncometric.steps.fit_to_query import shared_columns
 from oncometric.steps.marker_tables import marker_explanations, marker_neighbours
 from oncometric.steps.query_notices import SharedOffset, query_notices
 from oncometric.steps.validate import validate
 
 log = logging.getLogger(__name__)
 
-BLOCK = 256  # Samples at a time, so that memory does not grow with their number.
-_BYTES_A_VALUE = 64  # A block is held some eight times over while it is called.
-
-T = TypeVar("T")
-
 
 class _Block(NamedTuple):
     """The results of some samples. The arrays' classes are in the model's order."""
 
+    router: Router
     table: pd.DataFrame
     neighbours: pd.DataFrame
     explanations: pd.DataFrame
@@ -51,33 +42,12 @@ class _Block(NamedTuple):
     offset: SharedOffset
 
 
-class Answering:
-    """A query, laid out for the model that `fitted_to` gave."""
-
-    def __init__(self, model: Model | ExportedModel, query: Cohort, options: ClassifyOptions) -> None:
-        if options.correction == "centre":
-            options = replace(options, site="same")  # The model is already the query's own.
-        self.X = LaidOut(query, model.input_genes)
-        self.router = Router(model, shared_columns(model, self.X), options)
-        self.same_patient = known_patients(model, query)
-
-    def by_block(self, keep: Callable[[slice, Answer], T]) -> list[T]:
-        """Call the samples, and `keep` what is wanted of each block's answer."""
-        blocks = [slice(start, start + BLOCK) for start in range(0, len(self.X), BLOCK)]
-        return side_by_side(
-            lambda rows: keep(rows, self.router.answer(self.X[rows], self.same_patient[rows])),
-            blocks,
-            bytes_each=BLOCK * len(self.X.genes) * _BYTES_A_VALUE,
-        )
-
-
-def classify(model: Model | ExportedModel, query: Cohort, options: ClassifyOptions) -> Predictions:
-    """Call each sample of the query, by the model that `fitted_to` gave, and score the calls if it has labels."""
-    answering = Answering(model, query, options)
-    router = answering.router
-    blocks = answering.by_block(lambda rows, answer: _block(router, query.samples[rows].to_numpy(), answer))
+def classify(answering: Answering) -> Predictions:
+    """Call each sample of the query, and score the calls if it has labels."""
+    model = answering.model
+    query = answering.query
+    blocks = answering.by_block(lambda rows, router, answer: _block(answering, rows, router, answer))
     table = pd.concat(block.table for block in blocks)
-    table = table.assign(label=query.labels, model=model.model_id, route=router.route.value)
     # A query with the model's very genes comes from its platform, so its units are a slip.
     if (table["check"] == "scale").all() and answering.X.listed.all() and model.preprocessing.scale.kind == "log":
         _refuse_unlogged(answering.X[:1])
@@ -86,10 +56,7 @@ def classify(model: Model | ExportedModel, query: Cohort, options: ClassifyOptio
 
     by_name = np.argsort(model.classes)
     validation, scored = validate(table, query.patients, model.classes[by_name])
-    lasting = [notice for notice in model.notices if notice.lasting]
-    offset = reduce(SharedOffset.join, (block.offset for block in blocks))
-    usual_shift = model.classifier.limits.usual_shift if isinstance(model, Model) else np.inf
-    of_query = [*_route_notices(router, table), *query_notices(usual_shift, table, offset, options)]
+    lasting = [notice for router in answering.routers for notice in router.model.notices if notice.lasting]
     return Predictions(
         calls=table,
         classes=model.classes[by_name],
@@ -103,13 +70,13 @@ def classify(model: Model | ExportedModel, query: Cohort, options: ClassifyOptio
         lineage=model.lineage,
         cohort_id=model.cohort_id,
         query_id=query.cohort_id,
-        route=router.route,
+        route=answering.routers[0].route if answering.has_one_model else model.route,
         method=model.method,
         normalize=model.options.normalize,
         coverage=model.classifier.calibration.coverage if isinstance(model, Model) else model.options.coverage,
-        thresholds=router.thresholds(),
-        options=asdict(options),
-        notices=announce([*lasting, *of_query, *scored]),
+        thresholds=_shared_thresholds(answering.routers),
+        options=asdict(answering.options),
+        notices=announce([*dict.fromkeys(lasting), *_notices(answering, blocks, table), *scored]),
     )
 
 
@@ -118,8 +85,10 @@ def answer_coordinates(model: Model | ExportedModel, answer: Answer) -> Floats:
     return coordinates(model, answer.calls.scores) if isinstance(model, Model) else answer.calls.scores.points
 
 
-def _block(router: Router, ids: np.ndarray, answer: Answer) -> _Block:
-    model, options = router.model, router.options
+def _block(answering: Answering, rows: slice, router: Router, answer: Answer) -> _Block:
+    model = router.model
+    options = router.options
+    ids = answering.query.samples[rows].to_numpy()
     calls, by_markers, reading = answer
     usable = calls.verdicts["status"] != Status.FAILED_QC
     explanations = []
@@ -132,13 +101,19 @@ def _block(router: Router, ids: np.ndarray, answer: Answer) -> _Block:
         explanations.append(marker_explanations(router.marker_classifier, ids[by_markers], reading, usable[by_markers]))
     offset = SharedOffset(len(model.kept_genes))
     offset.add(calls.residuals[usable])
+    table = call_table(model, ids, calls, options)
+    if model is answering.model:
+        points = np.where(usable[:, None], answer_coordinates(model, answer), np.nan)
+    else:  # A refit's space is not the one that the other samples lie in.
+        points = np.full((len(ids), len(cast(Model, answering.model).space.reference.main_axes)), np.nan)
     return _Block(
-        table=call_table(model, ids, calls, options),
+        router=router,
+        table=table.assign(label=answering.query.labels[rows], model=model.model_id, route=router.route.value),
         neighbours=similar[similar["sample"].isin(ids[usable])],
         explanations=_in_order(explanations, ids),
         probabilities=np.where(calls.trusted[:, None], calls.probabilities, np.nan),
         evidence=np.where(usable[:, None], calls.scores.evidence, np.nan),
-        coordinates=np.where(usable[:, None], answer_coordinates(model, answer), np.nan),
+        coordinates=points,
         offset=offset,
     )
 
@@ -148,6 +123,23 @@ def _in_order(tables: list[pd.DataFrame], ids: np.ndarray) -> pd.DataFrame:
         return tables[0]
     places = {name: place for place, name in enumerate(ids)}
     return pd.concat(tables).sort_values("sample", key=lambda names: names.map(places), kind="stable")
+
+
+def _shared_thresholds(routers: list[Router]) -> dict[str, float]:
+    first, *others = (router.thresholds() for router in routers)
+    return {check: limit for check, limit in first.items() if all(other[check] == limit for other in others)}
+
+
+def _notices(answering: Answering, blocks: list[_Block], table: pd.DataFrame) -> list[Notice]:
+    of_routes = []
+    shares_a_shift = False
+    for router in answering.routers:
+        own = [block for block in blocks if block.router is router]
+        of_routes += _route_notices(router, pd.concat(block.table for block in own))
+        if isinstance(router.model, Model):
+            offset = reduce(SharedOffset.join, (block.offset for block in own))
+            shares_a_shift |= offset.is_shift(router.model.classifier.limits.usual_shift)
+    return [*of_routes, *query_notices(table, answering.options, shares_a_shift=shares_a_shift)]
 
 
 def _route_notices(router: Router, table: pd.DataFrame) -> list[Notice]:

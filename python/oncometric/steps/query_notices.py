@@ -34,18 +34,17 @@ class SharedOffset:
         self.count += other.count
         return self
 
-    @property
-    def size(self) -> float:
-        """Its root mean square per gene, from the products of different samples alone."""
-        pairs = max(self.count * (self.count - 1), 1)
-        return float(np.sqrt(max(float(self.total @ self.total) - self.squares, 0) / (pairs * len(self.total))))
+    def is_shift(self, usual_shift: float) -> bool:
+        """Whether its root mean square per gene is large, from the products of different samples alone."""
+        if self.count < FEWEST_TO_SHARE:
+            return False
+        pairs = self.count * (self.count - 1)
+        mean_square = (self.total @ self.total - self.squares) / (pairs * len(self.total))
+        return bool(mean_square > (SHARED_SHIFT * usual_shift) ** 2)
 
 
-def query_notices(
-    usual_shift: float, table: pd.DataFrame, offset: SharedOffset, options: ClassifyOptions
-) -> list[Notice]:
+def query_notices(table: pd.DataFrame, options: ClassifyOptions, *, shares_a_shift: bool) -> list[Notice]:
     found: list[Notice] = []
-    shares_a_shift = offset.count >= FEWEST_TO_SHARE and offset.size > SHARED_SHIFT * usual_shift
     in_other_units = table["converted"] | (table["check"] == "scale")
     if options.correction == "centre":
         found.append(said.Centred())

@@ -161,7 +161,7 @@ def _severity_model(_data: AnnData, old: Tree) -> SeverityModel:
     )
 
 
-def _calls(old_calls: pd.DataFrame, model_id: str) -> pd.DataFrame:
+def _calls(old_calls: pd.DataFrame, model_id: str, route: Route) -> pd.DataFrame:
     """Statuses and reasons stay. A check that is gone gives way to its successor, whose value is not known."""
     called = old_calls["status"] == Status.CALLED
     checks = old_calls["check"].replace(_SUCCESSORS)
@@ -183,13 +183,15 @@ def _calls(old_calls: pd.DataFrame, model_id: str) -> pd.DataFrame:
         atypicality=np.nan,
         label="",
         model=model_id,
+        route=route.value,
     )
 
 
 def _predictions(data: AnnData, old: Tree) -> Predictions:
+    route = Route.CENTRED if old["options"]["correction"] == "centre" else Route.SAME_SITE
     return Predictions(
-        route=Route.CENTRED if old["options"]["correction"] == "centre" else Route.SAME_SITE,
-        calls=_calls(data.obs, old["model_id"]),
+        route=route,
+        calls=_calls(data.obs, old["model_id"], route),
         explanations=old["explanations"].assign(value=np.nan, predicted_mean=np.nan, runner_up_mean=np.nan),
         classes=data.var_names,
         probabilities=data.X,

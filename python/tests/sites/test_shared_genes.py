@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from oncometric import MetricClassifier, load_model
 from oncometric.model.sites import thinning
@@ -27,6 +28,36 @@ def test_a_sample_does_not_depend_on_its_companions(model):
     blanked = A_THIRD.copy()
     blanked.iloc[0, 30:35] = np.nan
     pd.testing.assert_frame_equal(model.classify(blanked).obs[:1], model.classify(blanked[:1]).obs, rtol=1e-4)
+
+
+@pytest.mark.parametrize("site", ["same", "other"])
+def test_each_file_is_answered_on_its_own_genes(model, tmp_path, site):
+    model.save(tmp_path / "model.h5ad")
+    queries = [QUERY[:4], A_THIRD[4:8], QUERY[GENES[::2]][8:12], QUERY[GENES[:-5]][12:]]
+    files = [write(tmp_path, query, name=f"query{place}")[0] for place, query in enumerate(queries)]
+    run("import", *files[:2], "--output", tmp_path / "two.h5ad")
+
+    def calls(*given):
+        run("classify", tmp_path / "model.h5ad", *given, "--site", site, "--outdir", tmp_path / "calls")
+        return table(tmp_path / "calls/predictions.tsv")
+
+    apart = pd.concat(map(calls, files), ignore_index=True)
+    assert apart["model"].nunique() == (3 if site == "same" else 1)
+    for together in (calls(*files), calls(tmp_path / "two.h5ad", *files[2:])):
+        pd.testing.assert_frame_equal(together, apart, rtol=1e-4, check_dtype=False)
+
+
+def test_a_card_names_the_refit_of_its_own_file(model, tmp_path):
+    model.save(tmp_path / "model.h5ad")
+    files = write(tmp_path, QUERY[:4], name="all") + write(tmp_path, A_THIRD[4:], name="third")
+    classify = ["classify", tmp_path / "model.h5ad", *files, "--outdir", tmp_path / "calls"]
+    assert "one at a time" in run(*classify, "--save-model", tmp_path / "few.h5ad", fails=True)
+    run(*classify)
+    run("report", tmp_path / "calls", tmp_path / "model.h5ad", "--output", tmp_path / "report.html")
+    for call in table(tmp_path / "calls/predictions.tsv").iloc[[0, -1]].itertuples():
+        (card,) = tmp_path.glob(f"*/{call.sample}.html")
+        assert call.model in card.read_text()
+        assert ("Classified by the model refitted" in card.read_text()) == (call.route == "shared_genes")
 
 
 def test_a_few_absent_genes_are_filled_in(model):

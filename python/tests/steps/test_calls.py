@@ -166,7 +166,7 @@ def test_a_query_does_not_depend_on_its_company(each_model):
 
 def test_blocks_of_queries_join_up(model, monkeypatch):
     whole = model.classify(QUERY)
-    monkeypatch.setattr("oncometric.steps.classify.BLOCK", 3)
+    monkeypatch.setattr("oncometric.steps.answering.BLOCK", 3)
     in_blocks = model.classify(QUERY)
     pd.testing.assert_frame_equal(in_blocks.obs, whole.obs)
     pd.testing.assert_frame_equal(about(in_blocks)["explanations"], about(whole)["explanations"])
