@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.linalg import solve_triangular
 from scipy.special import expit
 
 from oncometric.model.calibration import conformal_quantile
@@ -83,7 +82,8 @@ def choose_markers(reference: Reference, classes: ClassProfiles) -> Markers:
     gram = residuals @ residuals.T
     scatter = max(gram.trace(), 1e-300)
     ridge = SCATTER_RIDGE * scatter / np.clip(len(gram) - len(classes.means), 1, len(genes))
-    discounted = solve_triangular(np.linalg.cholesky(gram + ridge * np.eye(len(gram))), residuals, lower=True)
+    # SciPy's triangular solve would wake a second BLAS, whose idle threads slow NumPy's to half.
+    discounted = np.linalg.inv(np.linalg.cholesky(gram + ridge * np.eye(len(gram)))) @ residuals
     left_over = ridge * np.vdot(discounted, discounted) / scatter
     # An unusually clean sample must not turn a trifle into a large gain.
     least_noise = left_over * (classes.variances[:, genes] @ weights).min() / 2

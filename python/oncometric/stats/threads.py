@@ -14,6 +14,7 @@ from oncometric.stats.arrays import Floats, Ints, row_blocks
 
 MEMORY_SHARE = 0.5  # For the work in threads. The rest holds the cohort, the results and Python itself.
 WORTH_SHARING = 20_000_000  # Values. Fewer are copied before threads would have started to pay.
+WORTH_A_THREAD = 2**21  # Bytes. Smaller work is mostly Python's own, and threads only queue for it.
 LARGEST_KEPT_BLOCK = 31 * 2**20  # glibc does not adapt to blocks of 32 MiB or more.
 
 Item = TypeVar("Item")
@@ -21,18 +22,20 @@ Result = TypeVar("Result")
 _sharing_out = Lock()
 
 
-def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], bytes_each: int = 1) -> list[Result]:
+def side_by_side(
+    function: Callable[[Item], Result], items: Sequence[Item], bytes_each: int = WORTH_A_THREAD
+) -> list[Result]:
     """Map in threads. Fits of the usual size gain far more from a thread each than from a threaded BLAS.
 
     bytes_each : the memory that one call needs while it runs
     """
     _keep_freed_memory()
     # BLAS's limit is the whole process's, so only one caller at a time may change it.
-    if len(items) < 2 or not _sharing_out.acquire(blocking=False):
+    if len(items) < 2 or bytes_each < WORTH_A_THREAD or not _sharing_out.acquire(blocking=False):
         return [function(item) for item in items]
     try:
         threads = _threads()
-        room = MEMORY_SHARE * machine.usable_memory() / max(bytes_each, 1)
+        room = MEMORY_SHARE * machine.usable_memory() / bytes_each
         workers = max(int(min(threads, len(items), room)), 1)
         with _blas().limit(limits=threads // workers):
             if workers == 1:
