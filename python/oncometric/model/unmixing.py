@@ -8,7 +8,7 @@ from oncometric.model.mixtures import Mixtures, Parts
 from oncometric.model.space import Scores, Space
 from oncometric.schema.classifier import ClassProfiles
 from oncometric.stats.arrays import Floats, Ints, Mask, squared_distances
-from oncometric.stats.rows import put_rows, take_rows
+from oncometric.stats.rows import join_rows, put_rows, take_rows
 
 
 class Unmixed(NamedTuple):
@@ -49,7 +49,8 @@ def unmix(space: Space, classes: ClassProfiles, mixtures: Mixtures, scores: Scor
     normal = mixtures.normal
     best = scores.evidence.argmax(axis=1)
     parts = mixtures.parts(classes, scores.prepared.profiles, best)
-    as_pure, purified = _main_parts(space, classes, mixtures, scores, parts, parts.are_mixed)
+    as_fitted, undiluted = _main_parts(space, classes, mixtures, scores, parts, parts.are_mixed)
+    purified = put_rows(scores, parts.are_mixed, undiluted)
     main = purified.evidence.argmax(axis=1)
     in_normal = parts.are_mixed & normal[parts.other] & ~normal[parts.main]
     # Purifying makes anything look like a tumour, so the sample as it came must lean towards that one too.
@@ -59,10 +60,10 @@ def unmix(space: Space, classes: ClassProfiles, mixtures: Mixtures, scores: Scor
     mostly_normal = shows & (parts.share < 0.5)
     turned = parts._replace(main=parts.other, other=parts.main, share=1 - parts.share)
     _, background = _main_parts(space, classes, mixtures, scores, turned, mostly_normal)
-    shows &= ~mostly_normal | normal[background.evidence.argmax(axis=1)]
+    shows[mostly_normal] = normal[background.evidence.argmax(axis=1)]
     return Unmixed(
         scores=put_rows(scores, shows, take_rows(purified, shows)),
-        as_pure=as_pure,
+        as_pure=put_rows(scores, parts.are_mixed, as_fitted),
         # The metric names a tumour better than the search for mixtures does.
         parts=parts._replace(main=np.where(shows, main, parts.main)),
         in_normal=in_normal,
@@ -74,18 +75,18 @@ def unmix(space: Space, classes: ClassProfiles, mixtures: Mixtures, scores: Scor
 
 def _main_parts(
     space: Space, classes: ClassProfiles, mixtures: Mixtures, scores: Scores, parts: Parts, mixed: Mask
-) -> list[Scores]:
-    """The scores twice over, with each estimate of the main part in place of the `mixed` samples'."""
+) -> tuple[Scores, Scores]:
+    """The scores of each estimate of the `mixed` samples' main parts."""
+    own = take_rows(scores, mixed)
     if not mixed.any():
-        return [scores, scores]
-    prepared = take_rows(scores.prepared, mixed)
+        return own, own
+    estimates = np.vstack(mixtures.main_parts(classes, own.prepared.profiles, take_rows(parts, mixed)))
+    # Through preprocessing again, since ranks must be ranks.
     preprocessing = space.preprocessing.for_log_values()
-    both = []
-    for estimate in mixtures.main_parts(classes, prepared.profiles, take_rows(parts, mixed)):
-        # Through preprocessing again, since ranks must be ranks.
-        profiles = preprocessing.prepare(preprocessing.log_values(estimate), "log").profiles
-        both.append(put_rows(scores, mixed, space.score_prepared(prepared._replace(profiles=profiles))))
-    return both
+    profiles = preprocessing.prepare(preprocessing.log_values(estimates), "log").profiles
+    both = space.score_prepared(join_rows([own.prepared] * 2)._replace(profiles=profiles))
+    is_first = np.arange(len(profiles)) < mixed.sum()
+    return take_rows(both, is_first), take_rows(both, ~is_first)
 
 
 def _drift(space: Space, points: Floats, labels: Ints) -> Floats:

@@ -18,9 +18,9 @@ PROBABILITY_EDGES = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 1)
 def validate(calls: pd.DataFrame, patients: np.ndarray, classes: pd.Index) -> tuple[Validation | None, list[Notice]]:
     """`calls` is `predictions.tsv`. Samples without a label play no part, and one without a prediction is wrong."""
     tests, notices = fair_tests(calls["label"], calls)
-    labelled = calls.assign(unit=patients, repeat=1)[tests].rename_axis("sample").reset_index()
-    if not len(labelled):
+    if not tests.any():
         return None, notices
+    labelled = calls.assign(unit=patients, repeat=1)[tests].rename_axis("sample").reset_index()
     known = labelled["label"].isin(classes)
     unknown = _unknown_labels(labelled[~known])
     if len(unknown):
