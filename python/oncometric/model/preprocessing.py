@@ -1,6 +1,7 @@
 """Preprocessing: fitted on training samples without their labels, then frozen."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -114,7 +115,7 @@ class Preprocessing(declared.Preprocessing):
         elif not scale.total:
             far &= ~linear  # Only counts could be mended, and this model cannot tell them.
         for row in np.flatnonzero(other_side | far):
-            others = other_units.other_readings(X[[row]], scale, self.kept, self.sample_spread)
+            others = other_units.other_readings(X[[row]], scale, self.kept, self._measured_spread)
             readings = np.vstack([values[row], *(self._at_training_site(reading.values) for reading in others)])
             best = self._best_reading(readings, rules, lenient=other_side[row])
             if best:
@@ -126,6 +127,17 @@ class Preprocessing(declared.Preprocessing):
 
     def _at_training_site(self, values: Floats) -> Floats:
         return values if self.site is None else self.site.offset + self.site.slope * values
+
+    def _as_measured(self, values: Floats) -> Floats:
+        """Undo `_at_training_site`."""
+        return values if self.site is None else (values - self.site.offset) / self.site.slope
+
+    @cached_property
+    def _measured_spread(self) -> float:
+        """`sample_spread`, at the site whose samples come in."""
+        if self.site is None:
+            return self.sample_spread
+        return float(np.hypot(self._as_measured(self.centre).std(), self.gene_spread / np.median(self.site.slope)))
 
     def _standardized(self, values: Floats, centre: Floats) -> Floats:
         profiles = _centred(values, centre)
@@ -145,8 +157,9 @@ class Preprocessing(declared.Preprocessing):
         with np.errstate(all="ignore"):
             misfit = self._misfit(readings)
             level = np.abs(_gene_means((readings - self.centre).T)) / self.sample_spread
-            deviations = readings.T - _gene_means(readings.T)
-            spread = np.sqrt(_gene_means(deviations**2)) / self.sample_spread
+            # A site's offsets would lend their own spread to a flat reading, such as the log of a log.
+            measured = self._as_measured(readings).T
+            spread = np.sqrt(_gene_means((measured - _gene_means(measured)) ** 2)) / self._measured_spread
         fits = (misfit <= rules.far * self.gene_spread) & (spread > 1 / 3)
         fits |= lenient & (level < 1 / 2) & (spread > 2 / 3) & (spread < 3 / 2)
         return int(np.argmax(fits & (misfit <= CLEARLY_BETTER * misfit[fits].min()))) if fits.any() else None

@@ -49,7 +49,8 @@ def classify(answering: Answering) -> Predictions:
     blocks = answering.by_block(lambda rows, router, answer: _block(answering, rows, router, answer))
     table = pd.concat(block.table for block in blocks)
     # A query with the model's very genes comes from its platform, so its units are a slip.
-    if (table["check"] == "scale").all() and answering.X.listed.all() and model.preprocessing.scale.kind == "log":
+    trained_on_logs = model.preprocessing.scale.kind == "log" and model.preprocessing.site is None
+    if trained_on_logs and (table["check"] == "scale").all() and answering.X.listed.all():
         _refuse_unlogged(answering.X[:1])
     counts = table["status"].value_counts()
     log.info("Classified %s: %s.", len(table), ", ".join(f"{n} {status}" for status, n in counts.items()))

@@ -1,12 +1,14 @@
 """A model for a site, from that site's own samples."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oncometric import InputError, MetricClassifier, load_model
+from oncometric import InputError, MetricClassifier, load_model, read_cohort
 from oncometric.model.sites.class_mix import estimate_mix
 from oncometric.model.training_set import UNKNOWN
 from oncometric.schema.notices import sites as said
@@ -141,3 +143,31 @@ def test_the_commands_give_what_python_does(model, tmp_path):
     assert_calls_later_patients(load_model(tmp_path / "local.h5ad"))
     expected = model.adapt(LOCAL, SOME_LABELS).classify(LATER).obs["probability"]
     np.testing.assert_allclose(table(tmp_path / "predictions.tsv")["probability"], expected, rtol=1e-4)
+
+
+def test_logs_are_not_logged_again_at_a_site_of_linear_values():
+    """Such a sample is flat, and the site's offsets would give it the look of a patient."""
+    adapted = MetricClassifier().fit(TRAINING, TRAINING_LABELS).adapt(np.exp2(LOCAL))
+    preprocessing = adapted.model_.preprocessing
+    # Any reading fits where genes vary widely between patients, as in real tumours.
+    lax = replace(preprocessing, conversion=replace(preprocessing.conversion, far=100))
+    logs = LATER.reindex(columns=GENES).to_numpy()
+    prepared = lax.prepare(logs)
+    assert set(prepared.converted_from) == {"log2 values"}
+    np.testing.assert_allclose(prepared.profiles, lax.prepare(np.exp2(logs)).profiles, atol=1e-6)
+
+
+def test_the_training_sites_logs_get_no_wrong_call_at_a_site_of_intensities(reference_data):
+    home, site = (
+        read_cohort(folder / "expression.tsv.gz", folder / "samples.tsv")
+        for folder in (reference_data / "families/breast-er" / study for study in ("VDX", "West"))
+    )
+    calls = MetricClassifier().fit(home[:100].copy()).adapt(site).classify(home[100:].copy()).obs
+    assert ((calls["call"] != "") & (calls["call"].astype(str) != calls["label"].astype(str))).sum() <= 1
+
+
+def test_linear_values_at_a_site_of_logs_are_not_blamed_on_the_training_cohort():
+    adapted = MetricClassifier().fit(np.exp2(TRAINING), TRAINING_LABELS).adapt(LOCAL - LOCAL.mean())
+    result = adapted.classify(np.exp2(patients("ABC", seed=8)))
+    assert set(result.obs["status"]) == {"outside_reference"}
+    assert any("need the original model" in text for text in about(result)["warnings"])
