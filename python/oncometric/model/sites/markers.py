@@ -34,7 +34,7 @@ SETTINGS = MarkerSettings(
     centred_baseline=0.4,  # Values about zero are taken for ratios or z-scores, unless they correlate this much.
     least_detected=0.05,  # Platforms differ so much in this that only a nearly empty sample can be told.
     least_likeness=0.5,  # Of the held-out median.
-    same_sample=0.95,  # Two patients' deviations never have such a cosine, and a rerun's mostly does.
+    same_sample=0.95,  # A rerun's deviation mostly has such a cosine with its original's.
     most_shift=1.5,  # Times the usual distance of a sample from its class's mean.
 )
 

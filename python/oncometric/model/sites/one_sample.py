@@ -77,9 +77,8 @@ class MarkerClassifier:
 
         best = reading.evidence.argmax(axis=1)
         cosines = reading.placed.deviations @ self._training_deviations.T
-        originals = np.full(len(X), -1)
-        samples, rows = np.nonzero(cosines > self.markers.settings.same_sample)
-        originals[samples] = rows
+        squared_chords = np.maximum(2 - 2 * cosines, 0)
+        originals = self._originals(cosines, squared_chords)
         unmeasured = np.full(len(X), np.nan)
         measures = reading.measures | {
             "detected": checks.detected(unprocessed),
@@ -98,9 +97,7 @@ class MarkerClassifier:
         verdicts, claims = model.hierarchy.settle(verdicts, reading.probabilities, best, options.min_probability)
         points = model.space.metric.embed(prepared.profiles) if isinstance(model, Model) else reading.placed.positions
         calls = Calls(
-            scores=Scores(
-                prepared, points, np.sqrt(np.maximum(2 - 2 * cosines, 0)), reading.evidence, reading.evidence
-            ),
+            scores=Scores(prepared, points, np.sqrt(squared_chords), reading.evidence, reading.evidence),
             probabilities=reading.probabilities,
             candidates=_likeliest(reading.probabilities, model.options.coverage),
             trusted=checks.trusted(measures, limits),
@@ -112,6 +109,15 @@ class MarkerClassifier:
             verdicts=verdicts,
         )
         return calls, reading
+
+    def _originals(self, cosines: Floats, squared_chords: Floats) -> Ints:
+        """The training sample that each sample is a rerun of, or −1. Both arguments are (n, training samples)."""
+        if not isinstance(self.model, Model):
+            return np.full(len(cosines), -1)
+        # On a few strong markers a whole class points one way, so a rerun must also stand out from its class.
+        stands_out = self.model.classifier.replicates.among(squared_chords, self.model.space.reference.y)
+        is_rerun = (stands_out & (cosines > self.markers.settings.same_sample)).any(axis=1)
+        return np.where(is_rerun, cosines.argmax(axis=1), -1)
 
     def _prepared(self, reading: Reading) -> Prepared:
         """The samples as the model's own space would take them, had they come from the training site."""
