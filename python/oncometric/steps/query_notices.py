@@ -46,9 +46,12 @@ class SharedOffset:
 def query_notices(table: pd.DataFrame, options: ClassifyOptions, *, shares_a_shift: bool) -> list[Notice]:
     found: list[Notice] = []
     in_other_units = table["converted"] | (table["check"] == "scale")
+    # A conversion leaves a small shift of its own, which is not worth a word unless it costs the calls.
+    lost_after_conversion = table["converted"] & (table["status"] != Status.CALLED)
+    units_explain_it = (in_other_units & ~lost_after_conversion).mean() >= 0.5
     if options.correction == "centre":
         found.append(said.Centred())
-    elif (shares_a_shift and in_other_units.mean() < 0.5) or (table["check"] == "shift").mean() >= 0.5:
+    elif (shares_a_shift and not units_explain_it) or (table["check"] == "shift").mean() >= 0.5:
         found.append(said.Shifted())
     conversions = table.loc[table["converted"], "converted_from"].value_counts()
     found += [OtherUnits(str(units), samples, len(table)) for units, samples in conversions.items()]

@@ -100,3 +100,20 @@ def test_what_the_cohort_cannot_support_is_not_called():
 def test_too_few_genes_are_refused(model):
     with pytest.raises(InputError, match="It takes 11 genes"):
         model.classify(LATER.iloc[:, :6], site="other")
+
+
+def test_on_a_small_panel_only_a_true_rerun_is_taken_for_one():
+    labels = list("AB" * 20)
+    training = patients(labels, dose=3)
+    panel = MetricClassifier(genes=GENES[10:30]).fit(training, labels)
+    new = panel.classify(patients(labels, seed=1, prefix="Q", dose=3), site="other").obs
+    assert set(new["self_match"]) == {""}
+    reruns = panel.classify(training.rename(index="again-{}".format) + 1, site="other").obs
+    assert reruns["self_match"].tolist() == training.index.tolist()
+
+
+def test_a_shift_that_is_left_after_a_change_of_units_names_the_routes(model):
+    result = model.classify(np.exp2(patients(LATER_LABELS, seed=1) + np.resize([0.47, -0.47], len(GENES))))
+    assert result.obs["converted"].all()
+    assert (result.obs["check"] == "shift").mean() < 0.5
+    assert any("--site other" in text for text in about(result)["warnings"])

@@ -27,7 +27,7 @@ class OffScale(Notice, code="off_scale", level="warning"):
     def __str__(self) -> str:
         return (
             f"{self.samples} of {self.total} samples are not on the training scale, and no conversion fitted. "
-            "Check their units."
+            "Check their units. If they come from another lab or platform, use --site other or adapt the model."
         )
 
 
