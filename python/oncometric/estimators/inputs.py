@@ -1,5 +1,6 @@
 """What Python's users hold, as a cohort."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -13,6 +14,7 @@ from sklearn.utils.validation import check_array, check_consistent_length
 
 from oncometric import store
 from oncometric.readers.roles import text_sheet
+from oncometric.readers.vocabulary import is_unanswered
 from oncometric.schema.cohort import Cohort, Origin
 
 Samples: TypeAlias = ArrayLike | pd.DataFrame | AnnData
@@ -44,13 +46,25 @@ def as_cohort(X: Samples, estimator: Any = None, **roles: ArrayLike | None) -> C
 
 
 def in_order_of(X: Samples, column: Any) -> Any:
-    """A Series that has the samples' ids is joined by them. Anything else is taken as it stands."""
+    """A column that names samples is joined by their ids, with NaN for any that it lacks. Others stand as they are."""
+    if isinstance(column, Mapping):
+        column = pd.Series(column)
+    elif isinstance(column, pd.DataFrame) and column.shape[1] == 1:
+        column = column.iloc[:, 0]
     if not isinstance(X, AnnData | pd.DataFrame) or not isinstance(column, pd.Series):
         return column
     ids = X.obs_names if isinstance(X, AnnData) else X.index
     are_names = not pd.api.types.is_numeric_dtype(ids)  # Row numbers are reset and shuffled with no such meaning.
-    same_ids = ids.is_unique and len(ids) == len(column) and set(ids) == set(column.index)
-    return column[ids] if are_names and same_ids else column
+    listed = ids.isin(column.index)
+    if not (are_names and listed.any() and column.index.is_unique):
+        return column
+    # Beside a NaN, whole numbers would turn into floats.
+    return (column if listed.all() else column.astype(object)).reindex(ids)
+
+
+def known_labels(labels: np.ndarray) -> np.ndarray:
+    """Those that are not missing, in the type that they then have."""
+    return np.array(labels[~pd.isna(labels)].tolist()) if labels.dtype == object else labels
 
 
 def labelled_as(classes: pd.Index, query: Cohort) -> Cohort:
@@ -77,5 +91,8 @@ def _as_text(names: Any) -> pd.Index:
 
 
 def _cells(column: ArrayLike) -> np.ndarray:
+    """As text, and empty where a sheet's cell would count as empty."""
     cells = np.asarray(column, dtype=object).ravel()
-    return np.where(pd.isna(cells), "", cells.astype(str)).astype(object)
+    text = cells.astype(str)
+    unanswered = np.isin(text, [cell for cell in set(text) if is_unanswered(cell)])
+    return np.where(pd.isna(cells) | unanswered, "", text).astype(object)
