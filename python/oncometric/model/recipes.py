@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any
 
+import pandas as pd
+
 from oncometric.options import LearnOptions, NeighbourOptions, PanelOptions, PreprocessOptions, TrainOptions
 from oncometric.schema.recipe import Recipe
 
@@ -12,10 +14,10 @@ def recipe_from(given: Mapping[str, Any]) -> Recipe:
     """Check the options that were given, and fill in the defaults. `genes` and `hierarchy` are not files here."""
     chosen: dict[str, Any] = {}
     genes = () if given.get("genes") is None else given["genes"]
-    parents = given.get("hierarchy") or {}
+    parents = {} if given.get("hierarchy") is None else given["hierarchy"]
     contents = {
         "genes": tuple(map(str, genes)),
-        "hierarchy": {str(child): str(parent) for child, parent in parents.items()},
+        "hierarchy": {str(child): str(parent) for child, parent in parents.items() if not pd.isna(parent)},
     }
     plain = {name: value for name, value in given.items() if name not in contents}
     for group in (PreprocessOptions, LearnOptions, PanelOptions, NeighbourOptions, TrainOptions):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from oncometric.errors import InputError, listing
 from oncometric.readers.source import cells, open_sources
-from oncometric.readers.vocabulary import bare, is_comment, is_gene_id
+from oncometric.readers.vocabulary import NO_TEXT, bare, is_comment, is_gene_id
 
 _PARENT_HEADINGS = {"parent", "group", "lineage", "superclass"}
 
@@ -24,14 +24,14 @@ def read_gene_list(path: Path) -> tuple[str, ...]:
 
 
 def read_hierarchy(path: Path) -> dict[str, str]:
-    """The parent of each class or group. One with an empty parent is at the top."""
+    """The parent of each class or group. One whose parent is empty, or R's NA, is at the top."""
     rows = _rows(path)
     if len(rows[0]) > 1 and bare(rows[0][1]) in _PARENT_HEADINGS:
         rows = rows[1:]
     if wide := [row for row in rows if any(row[2:])]:
         raise InputError(f"{path} needs two columns, a class and its parent, but has the row {listing(wide[0])}.")
     parents: dict[str, str] = {}
-    for child, parent in (row[:2] for row in rows if len(row) > 1 and row[1]):
+    for child, parent in (row[:2] for row in rows if len(row) > 1 and row[1] not in NO_TEXT):
         if parents.setdefault(child, parent) != parent:
             raise InputError(f"{path} gives '{child}' two parents, '{parents[child]}' and '{parent}'. Keep one.")
     if not parents:

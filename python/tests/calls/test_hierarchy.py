@@ -79,3 +79,11 @@ def test_the_example_calls_a_lineage_where_the_subtype_is_unsure(tmp_path):
     assert set(grouped["call"]) == {"B-lineage ALL"}
     assert "T-ALL" not in set(truth[grouped.index])
     assert (calls["call"] != "").sum() >= 20
+
+
+def test_a_missing_parent_is_no_group(tmp_path):
+    (tmp_path / "hierarchy.tsv").write_text("A\tNA\nB\tNA\nC\tothers\n")
+    parents = {"A": None, "B": None, "C": "others"}
+    labels = list("ABC" * 4)
+    for hierarchy in (tmp_path / "hierarchy.tsv", parents, pd.Series(parents)):
+        assert MetricClassifier(hierarchy=hierarchy).fit(samples(labels), labels).model_.hierarchy.groups.empty
