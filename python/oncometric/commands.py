@@ -68,8 +68,8 @@ def _classify(given: Given) -> None:
 
 def _adapt(given: Given) -> None:
     model = store.read(given["model"], ModelCard)
-    local, key = _cohort(fronts.as_private_as(model, given), model)
-    _write(given, output=adapt(model, local), key=key)
+    local, key = fronts.joining(model, fronts.read(given["expression"], given, model), given)
+    _write(given, output=adapt(model, local, PrivacyOptions.pick(given).keep), key=key)
 
 
 def _export(given: Given) -> None:

@@ -46,9 +46,15 @@ def protected(cohort: Cohort, given: Given) -> tuple[Cohort, pd.DataFrame | None
     return pseudonymize(cohort, [*privacy.keep, *in_use], joins_a_model=given.get("model") is not None)
 
 
-def as_private_as(model: ModelCard, given: Given) -> Given:
-    """A model that holds pseudonyms must not take in a site's real ids."""
-    return {**given, "pseudonymize": True} if any(isinstance(each, Pseudonymized) for each in model.notices) else given
+def joining(model: ModelCard, local: Cohort, given: Given) -> tuple[Cohort, pd.DataFrame | None]:
+    """A site's samples as `protected` gives them, with those of the model's kept columns that they have.
+
+    A model that holds pseudonyms must not take in a site's real ids.
+    """
+    privacy = PrivacyOptions.pick(given)
+    is_private = privacy.pseudonymize or any(isinstance(each, Pseudonymized) for each in model.notices)
+    stored = model.sheet.columns.intersection(local.sheet.columns) if isinstance(model, Model) else ()
+    return protected(local, {"model": model, "pseudonymize": is_private, "keep": (*privacy.keep, *stored)})
 
 
 def read_classifier(path: Path) -> Model | ExportedModel:

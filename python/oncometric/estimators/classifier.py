@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from oncometric import fronts, store
 from oncometric.errors import InputError
-from oncometric.estimators.inputs import Samples, as_cohort, has_gene_names, in_order_of, labelled_as
+from oncometric.estimators.inputs import Samples, as_cohort, has_gene_names, in_order_of, known_labels, labelled_as
 from oncometric.model.model import Model
 from oncometric.model.sites.exported import ExportedModel
 from oncometric.model.sites.routes import Answer, Router
@@ -132,14 +132,16 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         if y is None and not isinstance(X, AnnData):
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         labels = None
+        label_type: LabelType = "str"
         if y is not None:
             labels = column_or_1d(in_order_of(X, y), warn=True)
-            check_classification_targets(labels)
+            known = known_labels(labels)
+            check_classification_targets(known)
+            label_type = _LABEL_TYPES.get(pd.api.types.infer_dtype(known), "str")
         given = self.get_params() | {"seed": self._seed()}
         as_given = as_cohort(X, self, label=labels, patient=patients)
         cohort, self.pseudonyms_ = fronts.protected(as_given, given)
         model = train(cohort, fronts.recipe_for(cohort, given), PrivacyOptions.pick(given).keep)
-        label_type = "str" if labels is None else _LABEL_TYPES.get(pd.api.types.infer_dtype(labels), "str")
         self._adopt(replace(model, named_genes=has_gene_names(X), label_type=label_type))
         self.n_features_in_ = len(cohort.genes)
         if has_gene_names(X):
@@ -182,8 +184,7 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     def adapt(self, X: Samples, y: ArrayLike | None = None, *, patients: ArrayLike | None = None) -> Self:
         """A new classifier for the site that X comes from. A sample without a label has None or "" in `y`."""
         query = self._query(X, y, patients)
-        given = fronts.as_private_as(self.model_, self.get_params() | {"model": self.model_, "study": None})
-        local, key = fronts.protected(query, given)
+        local, key = fronts.joining(self.model_, query, {"pseudonymize": self.pseudonymize})
         adapted = self._derived(adapt(self.model_, local))
         adapted.pseudonyms_ = key
         return adapted

@@ -1,11 +1,13 @@
 """The `adapt` step."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
+from oncometric.cohort import named_columns
 from oncometric.errors import InputError
 from oncometric.genes import gene_matrix
 from oncometric.model.model import Model
@@ -53,27 +55,31 @@ class _Local(NamedTuple):
     notices: list[Notice]
 
 
-def adapt(model: M, cohort: Cohort) -> M:
-    """A model for the site of these samples, which may have labels or none."""
-    adapted = adapted_to(model, cohort, "auto")
+def adapt(model: M, cohort: Cohort, keep: Sequence[str] = ()) -> M:
+    """A model for the site of these samples, which may have labels or none.
+
+    Of the labelled ones it stores the columns that the model has, and those to `keep`.
+    """
+    adapted = adapted_to(model, cohort, "auto", keep)
     announce(notice for notice in adapted.notices if notice not in model.notices)
     return adapted
 
 
-def adapted_to(model: M, cohort: Cohort, scale: str) -> M:
+def adapted_to(model: M, cohort: Cohort, scale: str, keep: Sequence[str] = ()) -> M:
     """The same, in silence. `scale` says what the samples' values are."""
     if isinstance(model, SeverityModel):
         adapted: ModelCard = _adapt_severity(model, cohort, scale)
     elif isinstance(model, ExportedModel):
         adapted = _adapt_summaries(model, cohort, scale)
     else:
-        adapted = _adapt_classifier(cast(Model, model), cohort, scale)
+        adapted = _adapt_classifier(cast(Model, model), cohort, scale, keep)
     inherited = [notice for notice in handed_down(model) if not isinstance(notice, _OF_AN_EARLIER_SITE)]
     notices = (*inherited, *adapted.notices)
     return cast(M, replace(adapted, lineage=(*model.lineage, model.model_id), notices=notices))
 
 
-def _adapt_classifier(model: Model, cohort: Cohort, scale: str) -> Model:
+def _adapt_classifier(model: Model, cohort: Cohort, scale: str, keep: Sequence[str]) -> Model:
+    columns = list(dict.fromkeys([*model.sheet.columns, *named_columns(cohort.sheet, keep)]))
     local = _read(model, model.preprocessing, model.classes, cohort, scale)
     reference = model.training_set(local.samples.columns)
     if not inner_splits(reference, model.options):
@@ -82,7 +88,7 @@ def _adapt_classifier(model: Model, cohort: Cohort, scale: str) -> Model:
     notices = _site_notices(site, local, len(model.kept_genes)) + _mix_notices(site, local, model.classes)
     classifier, recipe, training = refit(reference, local.samples, site, model.options)
 
-    labelled = local.sheet[local.samples.labels != UNKNOWN].reindex(columns=model.sheet.columns, fill_value="")
+    labelled = local.sheet[local.samples.labels != UNKNOWN].reindex(columns=columns, fill_value="")
     if len(labelled):
         right = classifier.held_out[len(reference) :].argmax(axis=1) == training.y[len(reference) :]
         notices.append(said.LocalAccuracy(int(right.sum()), len(right)))
@@ -92,7 +98,7 @@ def _adapt_classifier(model: Model, cohort: Cohort, scale: str) -> Model:
         model,
         options=recipe,
         route=Route.ADAPTED,
-        sheet=pd.concat([model.sheet, labelled]) if len(labelled) else model.sheet,
+        sheet=pd.concat([model.sheet, labelled]).fillna("") if len(labelled) else model.sheet,
         batches=training.batches,
         studies=training.studies,
         classifier=classifier,

@@ -171,3 +171,35 @@ def test_linear_values_at_a_site_of_logs_are_not_blamed_on_the_training_cohort()
     result = adapted.classify(np.exp2(patients("ABC", seed=8)))
     assert set(result.obs["status"]) == {"outside_reference"}
     assert any("need the original model" in text for text in about(result)["warnings"])
+
+
+@pytest.mark.parametrize("form", [pd.Series.copy, pd.Series.to_frame, pd.Series.to_dict])
+def test_labels_that_name_their_samples_are_joined_by_name(form):
+    codes = {"A": 0, "B": 1, "C": 2}
+    labels = pd.Series(TRAINING_LABELS, TRAINING.index).map(codes)
+    classifier = MetricClassifier().fit(TRAINING, form(labels[:2:-1]))
+    assert classifier.predict(patients("ABC", seed=8)).tolist() == [0, 1, 2]
+
+    local = pd.Series(LOCAL_LABELS, LOCAL.index).map(codes)
+    stored = classifier.adapt(LOCAL, form(local[5::-1])).model_.sheet["label"]
+    assert stored[len(TRAINING) - 3 :].to_dict() == local[:6].astype(str).to_dict()
+    assert classifier.classify(LOCAL[:2], form(local[2:0:-1])).obs["label"].tolist() == ["", "1"]
+
+
+def test_the_words_for_no_label_are_no_class_in_python_either():
+    labels = [None, "NA", "[Not Available]", *TRAINING_LABELS[3:]]
+    assert MetricClassifier().fit(TRAINING, labels).classes_.tolist() == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize("pseudonymize", [False, True])
+def test_local_samples_keep_the_models_columns_and_those_asked_for(pseudonymize, tmp_path):
+    training = cohort(TRAINING, TRAINING_LABELS, age="60", sex="F")
+    classifier = MetricClassifier(keep=["age", "sex"], pseudonymize=pseudonymize).fit(training)
+    assert_calls_later_patients(classifier.adapt(LOCAL))
+
+    classifier.save(tmp_path / "model.h5ad")
+    local = write(tmp_path, LOCAL, LOCAL_LABELS, age="50", stage="II", note="private")
+    run("adapt", tmp_path / "model.h5ad", *local, "--keep", "stage", "--output", tmp_path / "local.h5ad")
+    sheet = load_model(tmp_path / "local.h5ad").model_.sheet.drop(columns="label")
+    assert sheet.iloc[0].to_dict() == {"age": "60", "sex": "F", "stage": ""}
+    assert sheet.iloc[-1].to_dict() == {"age": "50", "sex": "", "stage": "II"}
