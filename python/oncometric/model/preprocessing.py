@@ -115,9 +115,13 @@ class Preprocessing(declared.Preprocessing):
         elif not scale.total:
             far &= ~linear  # Only counts could be mended, and this model cannot tell them.
         for row in np.flatnonzero(other_side | far):
-            others = other_units.other_readings(X[[row]], scale, self.kept, self._measured_spread)
+            sample = X[[row]]
+            others = other_units.other_readings(sample, scale, self.kept, self._measured_spread)
             readings = np.vstack([values[row], *(self._at_training_site(reading.values) for reading in others)])
-            best = self._best_reading(readings, rules, lenient=other_side[row])
+            possible = np.ones(len(readings), dtype=bool)
+            # On a panel, logs that are taken for counts can lie nearer the centre than the true values do.
+            possible[0] = not (scale.kind == "counts" and other_side[row] and other_units.cannot_be_counts(sample))
+            best = self._best_reading(readings, possible, rules, lenient=other_side[row])
             if best:
                 values[row] = readings[best]
                 found.converted_from[row] = others[best - 1].units
@@ -149,7 +153,7 @@ class Preprocessing(declared.Preprocessing):
         """The root mean square distance of each row of log values from the centre, over its present genes."""
         return np.sqrt(_gene_means(((readings - self.centre) ** 2).T))
 
-    def _best_reading(self, readings: Floats, rules: Conversion, *, lenient: bool) -> int | None:
+    def _best_reading(self, readings: Floats, possible: Mask, rules: Conversion, *, lenient: bool) -> int | None:
         """Which way of reading one sample lies nearest the centre, of those that are like training samples.
 
         `lenient` also takes one that has only their level and spread, as a sample from another batch would.
@@ -162,6 +166,7 @@ class Preprocessing(declared.Preprocessing):
             spread = np.sqrt(_gene_means((measured - _gene_means(measured)) ** 2)) / self._measured_spread
         fits = (misfit <= rules.far * self.gene_spread) & (spread > 1 / 3)
         fits |= lenient & (level < 1 / 2) & (spread > 2 / 3) & (spread < 3 / 2)
+        fits &= possible
         return int(np.argmax(fits & (misfit <= CLEARLY_BETTER * misfit[fits].min()))) if fits.any() else None
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oncometric.model.scales import MILLION, Scale, looks_like_ct, mostly_whole
+from oncometric.model.scales import MILLION, Scale, looks_like_ct, looks_linear, mostly_whole
 from oncometric.stats.arrays import Floats, Ints, Mask
 
 LOG_BASES = {"log2 values": 2.0, "natural logs": np.e, "log10 values": 10.0}
@@ -32,6 +32,11 @@ def off_total(X: Floats, scale: Scale) -> Mask:
 
 def at_total(X: Floats, scale: Scale) -> Floats:
     return X * (scale.total / scale.library_sizes(X)[:, None])
+
+
+def cannot_be_counts(sample: Floats) -> bool:
+    """Counts that are as small as logs are whole."""
+    return not looks_linear(sample)[0] and not mostly_whole(sample)
 
 
 def other_readings(sample: Floats, scale: Scale, kept: Ints, usual_spread: float) -> list[Reading]:

@@ -77,3 +77,13 @@ def test_one_blank_does_not_cost_a_marker():
 def test_dropped_genes_are_named():
     values = BASE.assign(G07=pd.Series({"S1": 1.0, "S2": 2.0}))
     assert MostlyMissing(1, ("G07",)) in MetricClassifier().fit(values, BASE_LABELS).model_.notices
+
+
+@pytest.mark.parametrize("form", LOGGED)
+def test_logs_are_never_taken_for_counts_however_near_the_centre_that_lies(form):
+    labels = list("AB" * 15)
+    counts = np.rint(2 ** (samples(labels, effect=5) - 4))
+    panel = MetricClassifier(genes=counts.columns[:8]).fit(counts, labels)
+    logs = LOGGED[form](np.rint(2 ** (samples(QUERY_LABELS, seed=1, effect=8, prefix="Q") - 4)))
+    calls = panel.classify(logs).obs
+    assert (calls["converted"] | (calls["check"] == "scale")).all()
