@@ -22,6 +22,7 @@ __all__ = ["REPEAT_RULE", "LaidOut", "canonical", "gene_matrix", "match", "symbo
 # The larger value is the same choice on every scale, and needs no fitting.
 REPEAT_RULE = "maximum"
 LEAST_SHARED = 0.1
+SURELY_ONE_KIND = 50  # Two lists that share so many ids have one kind of id, however long they are.
 _VALUES_AT_ONCE = 2**20
 
 _MONTH = "(Jan|Feb|Mar|Mrz|Apr|May|Jun|Jul|Aug|Sep|Sept|Oct|Okt|Nov|Dec|Dez)"
@@ -42,7 +43,7 @@ def mismatch(ids: pd.Index, wanted: pd.Index) -> str | None:
     ours = set(ids.tolist())
     theirs = set(wanted.tolist())
     shared = len(ours & theirs)
-    enough = max(1, LEAST_SHARED * min(len(ours), len(theirs)))
+    enough = min(max(1, LEAST_SHARED * min(len(ours), len(theirs))), SURELY_ONE_KIND)
     if shared >= max(enough, len(theirs) / 2):
         return None
     by_case = {name.casefold(): name for name in sorted(theirs - ours)}

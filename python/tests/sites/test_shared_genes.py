@@ -90,3 +90,13 @@ def test_a_large_model_is_refitted_on_some_of_each_class(monkeypatch):
     neighbours = about(result)["neighbours"]
     assert neighbours["label"].tolist() == [TRAINING_LABELS[int(name[1:])] for name in neighbours["neighbour"]]
     assert result.obs["predicted"].tolist() == LATER_LABELS
+
+
+def test_two_long_lists_with_a_small_overlap_are_not_taken_for_other_ids():
+    def with_others(values, prefix):
+        noise = np.random.default_rng(0).normal(8, 0.5, (len(values), 700))
+        return values.iloc[:, :60].join(pd.DataFrame(noise, values.index).add_prefix(prefix))
+
+    classifier = MetricClassifier().fit(with_others(TRAINING, "OURS"), TRAINING_LABELS)
+    calls = classifier.classify(with_others(patients("ABC", seed=5), "THEIRS")).obs
+    assert calls["predicted"].tolist() == list("ABC")
