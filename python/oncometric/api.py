@@ -24,6 +24,7 @@ from oncometric.schema.notices import worded
 from oncometric.steps import severity
 from oncometric.steps.compare_calls import compare_calls
 from oncometric.steps.evaluate import evaluate as cross_validate
+from oncometric.store.layout import about
 
 __all__ = ["KITML", "MDM", "MetricClassifier", "PooledKITML", "Preprocessor"]
 
@@ -175,7 +176,7 @@ def compare(before: AnnData, after: AnnData) -> CallComparison:
     CallComparison
         With the tables `changes` and `paired`.
     """
-    return compare_calls(before.obs, after.obs)
+    return compare_calls(before.obs, after.obs, [about(result).get("query_id", "") for result in (before, after)])
 
 
 def _severity_model(model: SeverityModel | File) -> SeverityModel:

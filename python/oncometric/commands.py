@@ -73,7 +73,10 @@ def _adapt(given: Given) -> None:
 
 
 def _export(given: Given) -> None:
-    _write(given, output=export(store.read(given["model"], Model)))
+    model = fronts.read_classifier(given["model"])
+    if not isinstance(model, Model):
+        raise InputError(f"{given['model']} is exported already, and can be handed on as it is.")
+    _write(given, output=export(model))
 
 
 def _severity(given: Given) -> None:
@@ -106,13 +109,15 @@ def _merge(given: Given) -> None:
 
 def _compare(given: Given) -> None:
     paths = given["results"]
-    calls = [folders.calls_in(path) for path in paths]
-    if all(table is None for table in calls):
+    calls = [found for found in map(folders.calls_in, paths) if found]
+    if not calls:
         from oncometric.steps.compare_methods import compare_methods  # scipy.stats takes long to load
 
         _write(given, folders.of_comparison(compare_methods(store.read_results(paths, Evaluation))))
-    elif len(calls) == 2 and all(table is not None for table in calls):
-        _write(given, folders.of_comparison(compare_calls(*calls)))
+    elif len(calls) == len(paths) == 2:
+        before, after = calls
+        comparison = compare_calls(before.table, after.table, [before.query_id, after.query_id])
+        _write(given, folders.of_comparison(comparison))
     else:
         raise InputError("Give two sets of calls, the earlier one first, or else only evaluations.")
 

@@ -15,6 +15,7 @@ from oncometric.model.sites.exported import ExportedModel
 from oncometric.model.sites.routes import SHIFTED, Answer, Router
 from oncometric.schema.notices import Notice, announce
 from oncometric.schema.notices import sites as said
+from oncometric.schema.notices.validation import MayScoreItsOwn
 from oncometric.schema.predictions import Predictions
 from oncometric.schema.sites import Route
 from oncometric.schema.statuses import Status
@@ -57,6 +58,8 @@ def classify(answering: Answering) -> Predictions:
 
     by_name = np.argsort(model.classes)
     validation, scored = validate(table, query.patients, model.classes[by_name])
+    if validation and isinstance(model, ExportedModel):
+        scored.append(MayScoreItsOwn())
     lasting = [notice for router in answering.routers for notice in router.model.notices if notice.lasting]
     return Predictions(
         calls=table,

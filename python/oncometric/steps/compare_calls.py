@@ -1,5 +1,7 @@
 """The `compare` step for two sets of calls: what changed, and whether for the better."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 from scipy.special import bdtr
 
@@ -7,22 +9,22 @@ from oncometric.errors import InputError, listing
 from oncometric.model.summary import NO_TABLE
 from oncometric.schema.comparison import CallComparison
 from oncometric.schema.notices import Notice, announce
-from oncometric.schema.notices.validation import ChangedCalls, PairedVerdict, UnpairedSamples
+from oncometric.schema.notices.validation import ChangedCalls, PairedVerdict, TwoQueries, UnpairedSamples
 from oncometric.schema.statuses import Status
 from oncometric.steps.validate import fair_tests
 
 SHOWN = ("call", "status", "predicted", "model")
 
 
-def compare_calls(before: pd.DataFrame, after: pd.DataFrame) -> CallComparison:
-    """Each is a `predictions.tsv`, indexed by sample."""
+def compare_calls(before: pd.DataFrame, after: pd.DataFrame, query_ids: Iterable[str] = ()) -> CallComparison:
+    """Each is a `predictions.tsv`, indexed by sample. The id of a query is empty where its file does not record it."""
     shared = before.index.intersection(after.index, sort=False)
     if not len(shared):
         raise InputError(
             f"The two sets of calls share no sample: one has {listing(before.index, 3)}, and the other "
             f"{listing(after.index, 3)}. Classify the same query with both models."
         )
-    notices: list[Notice] = []
+    notices: list[Notice] = [TwoQueries()] if len(set(query_ids) - {""}) > 1 else []
     if unpaired := len(before) + len(after) - 2 * len(shared):
         notices.append(UnpairedSamples(unpaired))
     before = before.loc[shared]

@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 from pathlib import Path
+from typing import NamedTuple
 
 import h5py
 import pandas as pd
@@ -24,6 +25,13 @@ GENE_TABLE_CAUTION = (
     "These ranks saw every label. Cutting the cohort to its top genes and evaluating again flatters: on one public "
     "cohort that gave 0.76, where the truth was 0.58. 'evaluate --panel' chooses genes inside each fold."
 )
+
+
+class StoredCalls(NamedTuple):
+    """`predictions.tsv`, and the id of its query if the file records that."""
+
+    table: pd.DataFrame
+    query_id: str
 
 
 def of_genes(model: Model) -> pd.DataFrame:
@@ -67,7 +75,7 @@ def of_comparison(comparison: MethodComparison | CallComparison) -> Folder:
     return {"changes.tsv": comparison.changes, "paired.tsv": _if_it_applies(comparison.paired)}
 
 
-def calls_in(path: Path) -> pd.DataFrame | None:
+def calls_in(path: Path) -> StoredCalls | None:
     """The calls in a folder from `classify`, or in its `predictions` file of either form.
 
     None for another result, and for a folder that also holds an evaluation: name the file to compare its calls.
@@ -76,13 +84,14 @@ def calls_in(path: Path) -> pd.DataFrame | None:
         found = [path / name for name in ("predictions.h5ad", "predictions.tsv") if (path / name).exists()]
         return calls_in(found[0]) if found and not (path / "evaluation.h5ad").exists() else None
     if h5py.is_hdf5(path):
-        return read(path, Predictions).calls if kind_of(path) == Predictions.kind else None
+        predictions = read(path, Predictions) if kind_of(path) == Predictions.kind else None
+        return StoredCalls(predictions.calls, predictions.query_id) if predictions else None
     table = read_tsv(path)
     if not {"sample", "predicted", "status"} <= set(table.columns) or not table["sample"].is_unique:
         raise InputError(f"{path} is no predictions.tsv: that has a row for each sample, with predicted and status.")
     call = table["predicted"].where(table["status"] == Status.CALLED, "")
     optional = {name: table.get(name, "") for name in ("label", "model", "check", "self_match")}
-    return table.assign(call=call, **optional).set_index("sample")
+    return StoredCalls(table.assign(call=call, **optional).set_index("sample"), query_id="")
 
 
 def _by_sample(table: pd.DataFrame) -> pd.DataFrame:

@@ -66,3 +66,13 @@ def test_the_command_says_that_it_is_not_anonymous(model, tmp_path):
     run("report", tmp_path / "predictions.h5ad", "--output", tmp_path / "report.html")
     assert table(tmp_path / "predictions.tsv")["call"].tolist() == LATER_LABELS
     assert load_model(tmp_path / "shared.h5ad").model_.lineage == (model.model_.model_id,)
+
+
+def test_its_scores_say_that_it_cannot_leave_its_own_samples_out(exported):
+    assert any("flatter" in text for text in about(exported.classify(TRAINING, TRAINING_LABELS))["warnings"])
+    assert not about(exported.classify(TRAINING))["warnings"]
+
+
+def test_exporting_twice_names_the_true_cause(exported, tmp_path):
+    exported.save(tmp_path / "shared.h5ad")
+    assert "exported already" in run("export", tmp_path / "shared.h5ad", "--output", tmp_path / "x.h5ad", fails=True)

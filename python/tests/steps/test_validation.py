@@ -134,3 +134,12 @@ def test_a_list_of_genes_is_all_that_a_query_needs(text, tmp_path):
     for name, values in (("whole", QUERY), ("cut", QUERY[listed])):
         run("classify", model, *write(tmp_path, values, name=name), "--outdir", tmp_path / name)
     pd.testing.assert_frame_equal(table(tmp_path / "cut/predictions.tsv"), table(tmp_path / "whole/predictions.tsv"))
+
+
+def test_compare_warns_where_the_same_ids_may_be_other_patients(tmp_path):
+    run("train", *write(tmp_path, BASE, BASE_LABELS), "--output", tmp_path / "model.h5ad")
+    for name, query in (("first", QUERY), ("again", QUERY), ("other", samples("BABA", seed=2, prefix="Q"))):
+        run("classify", tmp_path / "model.h5ad", *write(tmp_path, query, name=name), "--outdir", tmp_path / name)
+    for name in ("again", "other"):
+        printed = run("compare", tmp_path / "first", tmp_path / name, "--outdir", tmp_path)
+        assert ("sample id alone" in printed) == (name == "other")

@@ -39,6 +39,22 @@ class NotScored(Notice, code="not_scored", level="warning"):
         )
 
 
+class MayScoreItsOwn(Notice, code="may_score_its_own", level="warning"):
+    def __str__(self) -> str:
+        return (
+            "An exported model cannot recognise the samples that it was trained or adapted on. "
+            "If the query holds any, the scores flatter it."
+        )
+
+
+class TwoQueries(Notice, code="two_queries", level="warning"):
+    def __str__(self) -> str:
+        return (
+            "The two sets of calls are of queries that differ in their samples, values or labels. They were paired by "
+            "sample id alone, so check that an id means the same specimen in both."
+        )
+
+
 class ChangedCalls(Notice, code="changed_calls", level="note"):
     changed: int
     samples: int
