@@ -1,6 +1,6 @@
 """From unprocessed values to calls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -78,6 +78,10 @@ class Classifier(declared.Classifier):
             held_out_neighbours=similar,
             confirmed=confirmed,
         )
+
+    def no_surer_than(self, original: "Classifier") -> Self:
+        """A refit beats guessing only if its original did. On genes that were chosen by the labels, noise would too."""
+        return replace(self, guessing=max(self.guessing, original.guessing))
 
     def thresholds(self, options: ClassifyOptions) -> dict[str, float]:
         """The checks, in the order in which they are made."""

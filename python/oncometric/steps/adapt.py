@@ -44,6 +44,7 @@ _OF_AN_EARLIER_SITE = (
     said.LeftOutOfAdapting,
     said.StudiesJoined,
     said.Refitted,
+    said.RefittedPanel,
 )
 
 
@@ -101,7 +102,7 @@ def _adapt_classifier(model: Model, cohort: Cohort, scale: str, keep: Sequence[s
         sheet=pd.concat([model.sheet, labelled]).fillna("") if len(labelled) else model.sheet,
         batches=training.batches,
         studies=training.studies,
-        classifier=classifier,
+        classifier=classifier.no_surer_than(model.classifier),
         notices=tuple(notices),
     )
 

@@ -13,7 +13,7 @@ from oncometric.model.sites.exported import ExportedModel
 from oncometric.model.sites.routes import Answer, Router
 from oncometric.options import ClassifyOptions
 from oncometric.schema.cohort import Cohort
-from oncometric.schema.notices.sites import Refitted
+from oncometric.schema.notices.sites import Refitted, RefittedPanel
 from oncometric.schema.sites import Route
 from oncometric.stats.arrays import Floats, Ints, Mask
 from oncometric.stats.threads import side_by_side
@@ -92,7 +92,8 @@ def _fitted_to(model: Model | ExportedModel, columns: Ints, options: ClassifyOpt
         _accuracy(evidence, y) for evidence in (model.classifier.held_out[rows], refitted.classifier.held_out)
     )
     cost = Refitted(len(columns), len(model.kept_genes), len(rows), len(model.sheet), *accuracies)
-    return replace(refitted, notices=(*handed_down(model), cost))
+    caution = [RefittedPanel()] if model.options.panel else []
+    return replace(refitted, notices=(*handed_down(model), cost, *caution))
 
 
 def _columns(model: Model | ExportedModel, listed: Mask) -> Ints:

@@ -8,7 +8,7 @@ from oncometric import MetricClassifier, load_model
 from oncometric.model.sites import thinning
 from oncometric.store.layout import about
 from other_site import GENES, LATER_LABELS, TRAINING, TRAINING_LABELS, patients
-from synthetic import run, table, write
+from synthetic import noise, run, table, write
 
 QUERY = patients(LATER_LABELS, seed=1, prefix="Q")
 A_THIRD = QUERY[GENES[::3]]
@@ -100,3 +100,19 @@ def test_two_long_lists_with_a_small_overlap_are_not_taken_for_other_ids():
     classifier = MetricClassifier().fit(with_others(TRAINING, "OURS"), TRAINING_LABELS)
     calls = classifier.classify(with_others(patients("ABC", seed=5), "THEIRS")).obs
     assert calls["predicted"].tolist() == list("ABC")
+
+
+def test_a_panel_of_noise_does_not_beat_guessing_by_being_refitted():
+    values = noise(100, genes=2000) + np.random.default_rng(0).uniform(5, 12, 2000)
+    labels = list("AB" * 20)
+    panel = MetricClassifier(panel=30).fit(values[:40], labels)
+    calls = panel.classify(values[40:][panel.model_.kept_genes[::2]], min_probability=0.5).obs
+    assert set(calls["call"]) == {""}
+    # The training samples show the chosen genes' agreement, as another site's might by chance.
+    adapted = panel.adapt(values[:40] + noise(40, genes=2000, seed=1))
+    assert set(adapted.classify(values[40:]).obs["call"]) == {""}
+
+
+def test_a_panels_refit_says_that_its_accuracy_flatters():
+    panel = MetricClassifier(panel=30).fit(TRAINING, TRAINING_LABELS)
+    assert any("flatters" in text for text in about(panel.classify(A_THIRD))["warnings"])

@@ -36,7 +36,7 @@ def on_shared_genes(model: Model, columns: Ints) -> tuple[Model, Ints]:
     space = replace(space, preprocessing=space.preprocessing.after(model.preprocessing, columns))
     refitted = replace(
         model,
-        classifier=replace(classifier, space=space, calibration=calibration),
+        classifier=replace(classifier, space=space, calibration=calibration).no_surer_than(model.classifier),
         route=Route.SHARED_GENES,
         sheet=model.sheet.iloc[training.rows],
         batches=training.batches,

@@ -20,6 +20,11 @@ class Refitted(Notice, code="refitted", level="warning", lasting=True):
         )
 
 
+class RefittedPanel(Notice, code="refitted_panel", level="warning", lasting=True):
+    def __str__(self) -> str:
+        return "The panel's genes were chosen with every label, so the refit's held-out accuracy flatters it."
+
+
 class TooFewSharedGenes(Notice, code="too_few_shared_genes", level="warning"):
     shared: int
     genes: int
