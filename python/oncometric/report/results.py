@@ -94,8 +94,9 @@ class Results:
     def model_of(self, predictions: Predictions) -> Model | None:
         """The model that made these calls, or else the nearest one from which that was refitted or adapted."""
         by_id = {model.model_id: model for model in self.models}
-        if not predictions.query_id:  # Calls of format 1 know their model by the id that it had then.
-            by_id |= {model.lineage[0]: model for model in self.models if len(model.lineage) == 1}
+        # A model of format 1 also goes by the id that it had then. Its new one rests on fits that are made as the
+        # file is opened, and another machine or number of threads rounds those differently.
+        by_id |= {model.lineage[0]: model for model in self.models if len(model.lineage) == 1 and not model.cohort_id}
         ancestry = [predictions.model_id, *reversed(predictions.lineage)]
         return next((by_id[model_id] for model_id in ancestry if model_id in by_id), None)
 

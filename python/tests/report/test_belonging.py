@@ -1,11 +1,13 @@
 """Results that do not belong together are refused, and files that are not ours are never replaced."""
 
+import shutil
 from pathlib import Path
 
 import openpyxl
 import pytest
 
 import synthetic
+from oncometric.model import held_out
 from report.reading import cards, sections, text
 from synthetic import run
 
@@ -118,3 +120,11 @@ def test_a_users_files_among_the_cards_are_neither_replaced_nor_removed(study, r
     assert "007.html" in refusal(study.folder)
     report(study.model)
     assert [path.read_text() for path in folder.iterdir()] == ["My notes"]
+
+
+def test_an_old_model_is_known_again_where_its_upgrade_rounds_differently(tmp_path, monkeypatch):
+    shutil.unpack_archive(Path(__file__).parents[1] / "stored/format-1.zip", tmp_path)
+    model = tmp_path / "kitml-pooled/model.h5ad"
+    run("classify", model, tmp_path / "query.tsv", "--outdir", tmp_path / "calls")
+    monkeypatch.setattr(held_out, "SHIFT_ROOM", held_out.SHIFT_ROOM + 1e-12)
+    run("report", model, tmp_path / "calls", "--output", tmp_path / "report.html")
