@@ -112,6 +112,7 @@ def test_the_training_sites_samples_need_the_original_model(adapted):
         (pd.concat([LOCAL[:4]] * 3, ignore_index=True).rename(index=str), "there are 4"),
         (measured_at(1, patients("D" * 16, seed=3) - 2 * (np.arange(len(LEVELS)) < 60)), "not look like the model's"),
         (15 - LOCAL, "lower means more"),
+        (pd.concat([LOCAL[:9], np.exp2(LOCAL[9:])]), "mix log and linear"),
     ],
 )
 def test_unfit_local_samples_are_refused(model, local, problem):
