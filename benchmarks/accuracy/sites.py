@@ -9,6 +9,7 @@ DATA holds site-pairs.tsv, and families/FAMILY/STUDY/ with expression.tsv.gz and
 import argparse
 import logging
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from oncometric.stats.scores import calibration_error
 
 MOST_LOCAL = 30
 MOST_OF_ONE_CLASS = 20
+FEWEST_IN_A_BATCH = 15
 FEWEST_TO_SCORE = 3
 ADAPTED = ("no labels", "one class", "labels")
 COLUMNS = ["predicted", "status", "probability"]
@@ -132,6 +134,19 @@ def strangers(families: Families) -> pd.DataFrame:
     return pd.concat(found)
 
 
+def batches_of_one_class(families: Families) -> pd.DataFrame:
+    """The hardest batch for `--correction centre`: it is all of one class, and is itself the query."""
+    found = []
+    for pair in families.pairs():
+        shuffled = pair.truth.sample(frac=1, random_state=0)
+        for _, members in shuffled.groupby(shuffled):
+            if len(members) >= FEWEST_IN_A_BATCH:
+                X = pair.query.loc[members.index[:MOST_LOCAL]]
+                calls = or_refused(partial(called, pair.classifier, X, correction="centre"), X)
+                found.append(calls.assign(route="centred", truth=pair.truth, family=pair.family, pair=pair.name))
+    return pd.concat(found)
+
+
 def all_other_studies(families: Families) -> pd.DataFrame:
     """Each study as the query of one model, trained on all the studies that are paired with it."""
     found = []
@@ -197,12 +212,14 @@ def report(runs: Runs, families: Families, with_singler: bool) -> str:
     )
     exported = pairs[exported_model]
     odd = measures(runs.kept("sites/strangers", lambda: strangers(families)).assign(truth=""))
+    batches = measures(runs.kept("sites/batches_of_one_class", lambda: batches_of_one_class(families)))
     pooled = runs.kept("sites/all_other_studies", lambda: all_other_studies(families))
     sections = {
         "Routes": routes,
         "Scores by family": by_family(full["score"]).unstack("route"),
         "Exported": mean(exported).assign(**{"full model's score": mean(full["score"].loc[exported.index])}),
         "Not of the model": mean(odd[["called", "refused"]]).assign(most=worst(odd["called"], "max")),
+        "A batch of one class": mean(batches).assign(most=worst(batches["called and wrong"], "max")),
         "Several studies with the same classes": against_single_studies(pooled[pooled["alike"]], full),
         "Several studies, even where that adds classes": against_single_studies(pooled, full),
     }

@@ -35,7 +35,6 @@ from oncometric.steps.labelled import A_HANDFUL
 
 M = TypeVar("M", bound=ModelCard)
 
-_Z_95 = 1.96
 _OF_AN_EARLIER_SITE = (
     said.AdaptedToSite,
     said.EstimatedMix,
@@ -185,5 +184,5 @@ def _site_notices(site: Site, local: _Local, n_genes: int) -> list[Notice]:
 def _mix_notices(site: Site, local: _Local, classes: pd.Index) -> list[Notice]:
     if (local.samples.labels != UNKNOWN).all():
         return []
-    bounds = np.clip(site.mix.shares + np.outer([0, -_Z_95, _Z_95], site.mix.errors), 0, 1)
-    return [said.EstimatedMix(tuple(sorted(zip(classes, *bounds.tolist(), strict=True))))]
+    by_class = zip(classes, site.mix.shares.tolist(), *site.mix.bounds.tolist(), strict=True)
+    return [said.EstimatedMix(tuple(sorted(by_class)))]

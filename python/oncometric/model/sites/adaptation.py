@@ -33,6 +33,10 @@ RIDGE_PER_SAMPLE = 0.03
 # a site that agrees less, and lower among more classes, whose mean distance is a looser yardstick.
 TRAINING_SHARE = 0.7
 SITE_TEMPERATURE = 0.17
+# An unsure mix leaves the site's offset unsure, and a batch of one class may have been split in two. So the temperature
+# is multiplied by this, plus the width of the widest interval of a class's share, but by no less than the second.
+SURE_MIX = 0.5
+LEAST_WIDENING = 0.8
 TEMPERATURE_PRIOR = 10  # Beside the site's labelled samples, that temperature counts as this many.
 
 
@@ -78,7 +82,7 @@ def refit(reference: TrainingSet, local: LocalSamples, site: Site, recipe: Recip
     classifier = replace(
         checked,
         space=site.before(space),
-        calibration=_calibration(held_out, rows >= len(reference), site.agreement, recipe.coverage),
+        calibration=_calibration(held_out, rows >= len(reference), site, recipe.coverage),
         limits=replace(checked.limits, detected=detected_limit(local.values)),
         guessing=guessing_p_value(*held_out),
         held_out=tested.evidence,
@@ -137,11 +141,12 @@ def _fit(training: TrainingSet, recipe: Recipe) -> Space:
     return Space.fit(training, recipe, RIDGE_PER_SAMPLE, vote_of("local-mean", int(np.bincount(training.y).max())))
 
 
-def _calibration(held_out: _HeldOut, is_local: Mask, agreement: float, coverage: float) -> Calibration:
+def _calibration(held_out: _HeldOut, is_local: Mask, site: Site, coverage: float) -> Calibration:
     reference = take_rows(held_out, ~is_local)
-    n_rivals = held_out.evidence.shape[1] - 1
+    n_others = held_out.evidence.shape[1] - 1
     temperature = TRAINING_SHARE * _normal_temperature(reference.evidence, reference.y)
-    temperature += SITE_TEMPERATURE / np.sqrt(agreement * n_rivals)
+    temperature += SITE_TEMPERATURE / np.sqrt(site.agreement * n_others)
+    temperature *= max(SURE_MIX + np.ptp(site.mix.bounds, axis=0).max(), LEAST_WIDENING)
     if patients := len(np.unique(held_out.units[is_local])):
         own = Calibration.fit(*take_rows(held_out, is_local), coverage).temperature
         temperature *= (own / temperature) ** (patients / (patients + TEMPERATURE_PRIOR))
@@ -151,9 +156,9 @@ def _calibration(held_out: _HeldOut, is_local: Mask, agreement: float, coverage:
 def _normal_temperature(evidence: Floats, y: Ints) -> float:
     """The right one if evidence is normal within a class. Unlike a fitted one, it needs no errors to learn from."""
     centred = evidence - evidence.mean(axis=1, keepdims=True)
-    n_rivals = evidence.shape[1] - 1
+    n_others = evidence.shape[1] - 1
     classes, members = np.unique(y, return_inverse=True)
     means = class_means(centred, members)
-    lead = means[np.arange(len(classes)), classes].mean() * (n_rivals + 1) / n_rivals
-    variance = ((centred - means[members]) ** 2).sum(axis=1).mean() / n_rivals
+    lead = means[np.arange(len(classes)), classes].mean() * (n_others + 1) / n_others
+    variance = ((centred - means[members]) ** 2).sum(axis=1).mean() / n_others
     return float(variance / max(lead, 1e-3))

@@ -13,6 +13,7 @@ from oncometric.model.sites.marker_metric import TINY
 from oncometric.model.sites.markers import Markers, whitener
 from oncometric.model.training_set import UNKNOWN
 from oncometric.stats.arrays import Floats, Ints, softmax
+from oncometric.stats.scores import NORMAL_95
 
 OFFSET_SPREAD = 0.5  # A site's offset has this share of the covariance within a class, beside its genes' own noise.
 LEAST_BASELINE = 0.3  # Under this correlation of the two sites' mean profiles, the offset could be anything.
@@ -41,6 +42,11 @@ class ClassMix(NamedTuple):
     @property
     def shares(self) -> Floats:
         return self.memberships.mean(axis=0)
+
+    @property
+    def bounds(self) -> Floats:
+        """The low and the high end (2, kinds) of each share's 95% interval."""
+        return np.clip(self.shares + np.outer([-NORMAL_95, NORMAL_95], self.errors), 0, 1)
 
 
 class _Problem(NamedTuple):
