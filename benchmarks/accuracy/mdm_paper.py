@@ -10,7 +10,7 @@ from oncometric.learners.base import learner_for
 from oncometric.model.neighbours import Reference
 from oncometric.model.preprocessing import Preprocessing
 from oncometric.model.recipes import recipe_from
-from oncometric.stats.folds import codes, independent_units, splits, stratified_folds
+from oncometric.stats.folds import codes, patient_codes, splits, stratified_folds
 
 METHODS = ("euclidean", "mdm", "relief", "simba", "lmnn")
 DLBCL = [(13.11, 661), (14.67, 294), (11.17, 661), (13.56, 661), (15.44, 560)]
@@ -42,14 +42,14 @@ def _folds(runs: Runs, name: str, method: str, repeats: int) -> pd.DataFrame:
     y = codes(cohort.obs["label"])
     learner = learner_for(method, cohort.n_obs)
     rows = []
-    units = independent_units(X)
+    patients = patient_codes(X)
     for repeat in range(repeats):
-        for training, held_out in splits(stratified_folds(y, units, 5, repeat), y):
+        for training, held_out in splits(stratified_folds(y, patients, 5, repeat), y):
             preprocessing, profiles = Preprocessing.fit(
                 X[training], recipe_from({"normalize": "zscore", **UNPROCESSED})
             )
             (learned,) = learner.path(profiles, y[training], repeat, learner.grid)
-            reference = Reference.build(learned, profiles, y[training], units[training])
+            reference = Reference.build(learned, profiles, y[training], patients[training])
             points = learned.metric.embed(preprocessing.prepare(X[held_out]).profiles)
             (predicted,) = reference.winners(reference.voting_distances(points), "majority", [3])
             rows.append((100 * np.mean(predicted != y[held_out]), np.count_nonzero(learned.metric.weights)))

@@ -69,7 +69,7 @@ def eliminate(X: Floats, y: Ints) -> dict[int, Ints]:
 
 
 def _folds(cohort: TrainingSet, n_folds: int, seed: int) -> Iterator[tuple[TrainingSet, Ints]]:
-    for fitted, held_out in splits(stratified_folds(cohort.y, cohort.units, n_folds, seed), cohort.y):
+    for fitted, held_out in splits(stratified_folds(cohort.y, cohort.patients, n_folds, seed), cohort.y):
         yield cohort.take(fitted), held_out
 
 
@@ -118,11 +118,11 @@ def _hubs(runs: Runs, name: str) -> pd.DataFrame:
         scores = space.score(cohort.X[held_out])
         truth.append(cohort.y[held_out])
         found["by angle"].append(training.rows[similar_patients(space, scores, SHOWN)[0]])
-        found["by distance"].append(training.rows[nearest(nearest_of_each(scores.distances, training.units), SHOWN)])
+        found["by distance"].append(training.rows[nearest(nearest_of_each(scores.distances, training.patients), SHOWN)])
     row: dict[str, object] = {"cohort": name}
     for rule, parts in found.items():
         similar = np.concatenate(parts)
-        row[f"commonest, {rule}"] = np.bincount(cohort.units[similar].ravel()).max() / len(similar)
+        row[f"commonest, {rule}"] = np.bincount(cohort.patients[similar].ravel()).max() / len(similar)
         row[f"same class, {rule}"] = np.mean(cohort.y[similar] == np.concatenate(truth)[:, None])
     return pd.DataFrame([row])
 

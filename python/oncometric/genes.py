@@ -17,7 +17,7 @@ from oncometric.schema.cohort import Cohort
 from oncometric.stats.arrays import Floats, Ints, Mask, row_blocks
 from oncometric.stats.threads import side_by_side
 
-__all__ = ["REPEAT_RULE", "LaidOut", "canonical", "gene_matrix", "match", "symbols"]
+__all__ = ["REPEAT_RULE", "AlignedGenes", "canonical", "gene_matrix", "match", "symbols"]
 
 # The larger value is the same choice on every scale, and needs no fitting.
 REPEAT_RULE = "maximum"
@@ -64,7 +64,7 @@ def mismatch(ids: pd.Index, wanted: pd.Index) -> str | None:
     )
 
 
-class LaidOut:
+class AlignedGenes:
     """A cohort with one column for each canonical id. Slicing it copies those rows alone, as float64.
 
     The columns are `genes`, under whatever ids the cohort has them and NaN where absent,
@@ -112,9 +112,9 @@ class LaidOut:
 
 
 def gene_matrix(cohort: Cohort, genes: Iterable[str] | None = None) -> tuple[Floats, pd.Index]:
-    """All of `LaidOut` as a new array (samples, genes), and its genes."""
-    laid_out = LaidOut(cohort, genes)
-    return laid_out[:], laid_out.genes
+    """All of `AlignedGenes` as a new array (samples, genes), and its genes."""
+    aligned = AlignedGenes(cohort, genes)
+    return aligned[:], aligned.genes
 
 
 def _targets(given: pd.Index, wanted: pd.Index | None) -> tuple[pd.Index, Ints]:

@@ -18,13 +18,13 @@ class Calibration(declared.Calibration):
     """Probabilities and candidate sets from evidence."""
 
     @classmethod
-    def fit(cls, evidence: Floats, y: Ints, units: Ints, coverage: float) -> Self:
+    def fit(cls, evidence: Floats, y: Ints, patients: Ints, coverage: float) -> Self:
         """Fit on the evidence (n, classes) for samples that its metric never saw."""
         if not len(y):
             return cls(float(TEMPERATURES[0]), 0.5, 0.0, 1.0)
-        n_units = len(np.unique(units))
+        n_patients = len(np.unique(patients))
         n_classes = evidence.shape[1]
-        smoothing = 1 / (n_units + 2)  # Laplace's rule of succession
+        smoothing = 1 / (n_patients + 2)  # Laplace's rule of succession
         truth = y[:, None] == np.arange(n_classes)
         targets = np.where(truth, 1 - smoothing, smoothing / (n_classes - 1))
         margins = np.diff(np.sort(evidence, axis=1)[:, -2:])
@@ -33,7 +33,7 @@ class Calibration(declared.Calibration):
 
         given_to_truth = cls(temperature, smoothing, 0, coverage).probabilities(evidence)[truth]
         least = min(-conformal_quantile(-given_to_truth, coverage), 1 - ClassifyOptions.min_probability)
-        return cls(temperature, smoothing, least, min(coverage, n_units / (n_units + 1)))
+        return cls(temperature, smoothing, least, min(coverage, n_patients / (n_patients + 1)))
 
     def probabilities(self, evidence: Floats) -> Floats:
         return (1 - self.smoothing) * softmax(evidence / self.temperature) + self.smoothing / evidence.shape[1]

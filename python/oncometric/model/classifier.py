@@ -50,7 +50,7 @@ class Classifier(declared.Classifier):
         class_profiles = describe_classes(space)
         held_out = HeldOut.measure(folds, training, hierarchy)
         y = training.y[held_out.rows]
-        units = training.units[held_out.rows]
+        patients = training.patients[held_out.rows]
         # Only samples that were predicted rightly say what is usual, so a wrong label moves no limit.
         right = held_out.evidence.argmax(axis=1) == y
         usual = take_rows(held_out, right)
@@ -65,14 +65,14 @@ class Classifier(declared.Classifier):
         confirmed[usual.rows] = typicality.atypicality(usual.signs, y[right]) <= limits.typicality
         return cls(
             space=space,
-            calibration=Calibration.fit(held_out.evidence, y, units, recipe.coverage),
+            calibration=Calibration.fit(held_out.evidence, y, patients, recipe.coverage),
             hierarchy=hierarchy,
             class_profiles=class_profiles,
             typicality=typicality,
             mixtures=Mixtures.fit(space.reference, class_profiles, normal, usual.gain, usual.nearness, y[right]),
             replicates=Replicates.fit(space.reference.profiles, space.reference.y),
             limits=limits,
-            guessing=support.guessing_p_value(held_out.evidence, y, units),
+            guessing=support.guessing_p_value(held_out.evidence, y, patients),
             confounded=support.confounded_classes(training.y, training.batches) & (not recipe.accept_confounding),
             held_out=evidence,
             held_out_neighbours=similar,

@@ -20,7 +20,7 @@ def similar_patients(space: Space, scores: Scores, count: int) -> tuple[Ints, Fl
     reference = space.reference
     has_hubs = np.count_nonzero(space.metric.weights) >= FEWEST_GENES_FOR_HUBS
     unlikeness = _by_angle(reference, scores) if has_hubs else scores.distances
-    chosen = nearest(nearest_of_each(unlikeness, reference.units), min(count, len(np.unique(reference.units))))
+    chosen = nearest(nearest_of_each(unlikeness, reference.patients), min(count, len(np.unique(reference.patients))))
     squared = np.take_along_axis(scores.distances, chosen, axis=1)
 
     rows, ranks = np.nonzero(squared < BLURRED * (squared_norms(scores.points)[:, None] + reference.scatter))

@@ -85,7 +85,7 @@ class Model(declared.Model):
         reference = self.space.reference
         rows = enough_rows(reference.y) if thinned else np.arange(len(reference.y))
         values = self.log_values(rows, np.arange(len(self.preprocessing.kept)) if columns is None else columns)
-        roles = reference.units[rows], self.batches[rows], self.studies[rows]
+        roles = reference.patients[rows], self.batches[rows], self.studies[rows]
         return TrainingSet(values, reference.y[rows], self.classes, *roles, rows)
 
     def markers_on(self, columns: Ints) -> Markers:

@@ -11,7 +11,7 @@ from oncometric.learners.base import Learned
 from oncometric.schema import space as declared
 from oncometric.schema.space import Vote
 from oncometric.stats.arrays import Floats, Ints, class_means, decompose, for_products, squared_distances, squared_norms
-from oncometric.stats.folds import codes, units_per_class
+from oncometric.stats.folds import codes, patients_per_class
 
 LOCAL_MEAN_SIZE = 10
 K_RANGE = range(1, 12)
@@ -31,7 +31,7 @@ class Reference(declared.Reference):
     """Training samples to compare with."""
 
     @classmethod
-    def build(cls, learned: Learned, profiles: Floats, y: Ints, units: Ints) -> Self:
+    def build(cls, learned: Learned, profiles: Floats, y: Ints, patients: Ints) -> Self:
         points = learned.metric.embed(profiles) if learned.points is None else learned.points
         noise = learned.centre_noise
         if noise is None:
@@ -39,7 +39,7 @@ class Reference(declared.Reference):
             scatter = np.bincount(y, squared_norms(points)) - sizes * squared_norms(class_means(points, y))
             pooled = scatter.sum() / max(len(y) - len(sizes), 1)
             noise = np.where(sizes > 1, scatter / np.maximum(sizes - 1, 1), pooled) / sizes
-        return cls(profiles, points, y, units, np.maximum(noise, 0))
+        return cls(profiles, points, y, patients, np.maximum(noise, 0))
 
     @cached_property
     def centres(self) -> Floats:
@@ -73,7 +73,7 @@ class Reference(declared.Reference):
     @cached_property
     def voters(self) -> Ints:
         """A patient has one vote in each class, however many samples they gave."""
-        return codes(self.units * len(self.centre_noise) + self.y)
+        return codes(self.patients * len(self.centre_noise) + self.y)
 
     def voting_distances(self, queries: Floats) -> Floats:
         """Squared distances (queries, n), infinite for all but the nearest sample of each voter."""
@@ -151,7 +151,7 @@ class Reference(declared.Reference):
 
     @cached_property
     def voters_by_class(self) -> Ints:
-        return units_per_class(self.y, self.units)
+        return patients_per_class(self.y, self.patients)
 
     def winners(self, distances: Floats, rule: str, ks: Sequence[int]) -> Ints:
         """The class (len(ks), queries) that the rule picks for each k.

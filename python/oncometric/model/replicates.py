@@ -75,8 +75,8 @@ class Replicates(declared.Replicates):
         return distances <= reach[:, None] + _ROUNDING
 
 
-def replicate_units(training: TrainingSet, recipe: Recipe) -> Ints:
-    """The training set's units, joined wherever two of their samples are replicates."""
+def patients_with_replicates(training: TrainingSet, recipe: Recipe) -> Ints:
+    """The training set's patients, joined wherever two of their samples are replicates."""
     _, profiles = Preprocessing.fit(training.X, replace(recipe, top_genes=GENES, panel=0, normalize="none"))
     replicates = Replicates.fit(profiles, training.y)
     points = replicates.points(profiles)
@@ -84,13 +84,13 @@ def replicate_units(training: TrainingSet, recipe: Recipe) -> Ints:
     def pairs_from(start: int) -> Ints:
         rows = slice(start, start + BLOCK)
         distances = squared_distances(points[rows], points)
-        distances[training.units[rows, None] == training.units] = np.inf
+        distances[training.patients[rows, None] == training.patients] = np.inf
         return np.argwhere(replicates.among(distances, training.y)) + np.array([start, 0])
 
-    units = training.units.copy()
+    patients = training.patients.copy()
     for row, other in np.concatenate(side_by_side(pairs_from, range(0, len(points), BLOCK))):
-        units[units == units[other]] = units[row]
-    return codes(units)
+        patients[patients == patients[other]] = patients[row]
+    return codes(patients)
 
 
 def _near_patient(distances: Floats, y: Ints, most: int) -> Floats:

@@ -1,6 +1,6 @@
 """Tables that score predictions against labels, for cross-validation and for the validation of a frozen model.
 
-Each takes predictions with `label`, `predicted`, `status`, `probability`, `unit` and `repeat`, after `code`.
+Each takes predictions with `label`, `predicted`, `status`, `probability`, `patient` and `repeat`, after `code`.
 """
 
 import numpy as np
@@ -19,18 +19,18 @@ def code(predictions: pd.DataFrame, classes: pd.Index) -> pd.DataFrame:
     )
 
 
-def share_with_interval(name: str, outcomes: pd.Series, units: pd.Series) -> dict[str, float]:
+def share_with_interval(name: str, outcomes: pd.Series, patients: pd.Series) -> dict[str, float]:
     """The share of true outcomes, with Wilson's 95% interval on the number of patients."""
     share = outcomes.mean()
-    low, high = scores.wilson_interval(share, np.array(units.nunique()))
+    low, high = scores.wilson_interval(share, np.array(patients.nunique()))
     return {name: share, f"{name}_low": float(low), f"{name}_high": float(high)}
 
 
 def call_shares(coded: pd.DataFrame) -> dict[str, float]:
     """The share of samples that were called, and of those the share that was right."""
     called = coded["status"] == Status.CALLED
-    return share_with_interval("called", called, coded["unit"]) | share_with_interval(
-        "called_accuracy", coded.loc[called, "right"], coded.loc[called, "unit"]
+    return share_with_interval("called", called, coded["patient"]) | share_with_interval(
+        "called_accuracy", coded.loc[called, "right"], coded.loc[called, "patient"]
     )
 
 
@@ -43,7 +43,7 @@ def calibration_error(coded: pd.DataFrame) -> float:
 
 
 def class_sizes(coded: pd.DataFrame, classes: pd.Index) -> pd.DataFrame:
-    sizes = coded.groupby("label")["unit"].agg(n="size", patients="nunique")
+    sizes = coded.groupby("label")["patient"].agg(n="size", patients="nunique")
     return sizes.reindex(classes, fill_value=0).rename_axis("label").reset_index()
 
 
@@ -52,7 +52,7 @@ def by_class(coded: pd.DataFrame, sizes: pd.DataFrame) -> pd.DataFrame:
     precision, recall = scores.precision_and_recall(coded["y"].to_numpy(), coded["guess"].to_numpy(), len(sizes))
     table = sizes.assign(measurable=~np.isnan(recall))
     for name, share, counted in (("precision", precision, "guess"), ("recall", recall, "y")):
-        patients = coded.groupby([counted, "repeat"])["unit"].nunique().groupby(level=0).sum()
+        patients = coded.groupby([counted, "repeat"])["patient"].nunique().groupby(level=0).sum()
         trials = patients.reindex(range(len(sizes)), fill_value=0).to_numpy() / coded["repeat"].nunique()
         table[name] = share
         table[f"{name}_low"], table[f"{name}_high"] = scores.wilson_interval(share, trials)

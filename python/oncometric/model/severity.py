@@ -19,7 +19,7 @@ from oncometric.schema.recipe import Recipe
 from oncometric.schema.severity import Anchor, SeverityLimits
 from oncometric.schema.statuses import Status
 from oncometric.stats.arrays import Floats, squared_distances, squared_norms
-from oncometric.stats.folds import splits, stratified_folds, units_per_class
+from oncometric.stats.folds import patients_per_class, splits, stratified_folds
 from oncometric.stats.group_means import GroupMean, difference
 
 NEGATIVE, POSITIVE, OTHER = 0, 1, -1
@@ -46,7 +46,7 @@ class SeverityScale(declared.SeverityScale):
         measured = []
         for training in _control_folds(controls, recipe, options):
             space = _fit_space(training, recipe)
-            unseen = np.flatnonzero(~np.isin(samples.units, training.units))
+            unseen = np.flatnonzero(~np.isin(samples.patients, training.patients))
             measured.append(_measure(space, samples.X[unseen], options.group_distance).set_axis(unseen))
             spaces.append(space)
         measures = _averaged(measured, len(samples))
@@ -58,7 +58,7 @@ class SeverityScale(declared.SeverityScale):
 
         position = measures["position"].to_numpy()
         sides = (usable & (samples.y == side) for side in (NEGATIVE, POSITIVE))
-        negative, positive = ((position[side], samples.units[side]) for side in sides)
+        negative, positive = ((position[side], samples.patients[side]) for side in sides)
         _, p = difference(negative, positive, CONTROL_GAP_INFLATION)
         anchors = (Anchor(*astuple(GroupMean.of(*side))) for side in (negative, positive))
         return cls(spaces, options.group_distance, next(anchors), next(anchors), p, limits), measures
@@ -106,9 +106,9 @@ def judge(measures: pd.DataFrame, limits: SeverityLimits) -> pd.DataFrame:
 
 
 def _control_folds(controls: TrainingSet, recipe: Recipe, options: SeverityOptions) -> list[TrainingSet]:
-    if (fewest := units_per_class(controls.y, controls.units).min()) < 2:
+    if (fewest := patients_per_class(controls.y, controls.patients).min()) < 2:
         raise InputError(f"Controls are held out in turn, so each group needs 2 patients, and one has {fewest}.")
-    folds = stratified_folds(controls.y, controls.units, options.control_folds, recipe.seed)
+    folds = stratified_folds(controls.y, controls.patients, options.control_folds, recipe.seed)
     return [controls.take(fitted) for fitted, _ in splits(folds, controls.y)]
 
 

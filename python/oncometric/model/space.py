@@ -57,7 +57,7 @@ class Space(declared.Space):
         learner = learner_for(recipe.method, len(training))
         preprocessing, profiles = preprocessed(training, recipe)
         for setting, learned in zip(settings, learner.path(profiles, training.y, recipe.seed, settings), strict=True):
-            reference = Reference.build(learned, profiles, training.y, training.units)
+            reference = Reference.build(learned, profiles, training.y, training.patients)
             facts = {name: float(value) for name, value in learned.facts.items()}
             yield cls(preprocessing, learned.metric, reference, vote, setting, bool(learned.converged), facts)
 

@@ -121,7 +121,7 @@ def _metrics(coded: pd.DataFrame, class_scores: np.ndarray, fits: pd.DataFrame) 
             "method": method,
             **repeats.mean(),
             "seconds": own_fits["seconds"].mean(),
-            **score_tables.share_with_interval("accuracy", folded["right"], folded["unit"]),
+            **score_tables.share_with_interval("accuracy", folded["right"], folded["patient"]),
             **repeats.std().drop("accuracy").add_suffix("_sd"),
             "nonzero_weights": own_fits["nonzero_weights"].mean(),
         }
@@ -161,7 +161,7 @@ def _panels(panel_calls: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
     for (method, genes), runs in score_tables.code(panel_calls, labels).groupby(["method", "genes"], sort=False):
         repeats = [run for _, run in runs.groupby("repeat")]
         f1 = [scores.macro_f1(run["y"].to_numpy(), run["guess"].to_numpy(), len(labels)) for run in repeats]
-        accuracy = score_tables.share_with_interval("accuracy", runs["right"], runs["unit"])
+        accuracy = score_tables.share_with_interval("accuracy", runs["right"], runs["patient"])
         rows.append({"genes": genes, **accuracy, "macro_f1": np.mean(f1), **_calls(runs), "method": method})
     return pd.DataFrame(rows)
 

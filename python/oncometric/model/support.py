@@ -14,17 +14,17 @@ _VARIANCE_INFLATION = 2
 SUSPECT_PROBABILITY = 0.8
 
 
-def guessing_p_value(evidence: Floats, y: Ints, units: Ints) -> float:
+def guessing_p_value(evidence: Floats, y: Ints, patients: Ints) -> float:
     """A one-sided t-test that held-out evidence (n, classes) favours each patient's own class."""
-    freedom = len(np.unique(units)) - len(np.unique(y))
+    freedom = len(np.unique(patients)) - len(np.unique(y))
     if freedom < 1:
         return 1.0
     # A class that is favoured for every sample gains nothing by it.
     evidence = evidence - evidence.mean(axis=1, keepdims=True)
     evidence -= evidence.mean(axis=0)
     leads = evidence[np.arange(len(y)), y]
-    residuals = np.bincount(units, leads - class_means(leads[:, None], y)[y, 0])
-    variance = residuals @ residuals * len(np.unique(units)) / freedom
+    residuals = np.bincount(patients, leads - class_means(leads[:, None], y)[y, 0])
+    variance = residuals @ residuals * len(np.unique(patients)) / freedom
     return float(stdtr(freedom, -leads.sum() / max(np.sqrt(_VARIANCE_INFLATION * variance), 1e-12)))
 
 

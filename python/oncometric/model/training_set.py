@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from oncometric.schema.space import Space
 from oncometric.stats.arrays import Floats, Ints
-from oncometric.stats.folds import canonical_order, codes, independent_units
+from oncometric.stats.folds import canonical_order, codes, patient_codes
 from oncometric.stats.threads import gathered
 
 UNKNOWN = -1
@@ -21,7 +21,7 @@ class TrainingSet:
     """Unprocessed samples X (n, genes), where NaN is a missing value.
 
     y : (n,), each sample's place in `classes`
-    units : (n,), a code that the samples of one patient share with each other and with their copies
+    patients : (n,), a code that the samples of one patient share with each other and with their copies
     batches, studies : (n,), codes, or UNKNOWN
     rows : (n,), where each sample stood in what this set was made from
     """
@@ -29,7 +29,7 @@ class TrainingSet:
     X: Floats
     y: Ints
     classes: pd.Index
-    units: Ints
+    patients: Ints
     batches: Ints
     studies: Ints
     rows: Ints
@@ -45,16 +45,15 @@ class TrainingSet:
             genes = X[:, start : start + _GENES_AT_ONCE]
             genes[:] = genes[rows]
         y, classes = pd.factorize(np.asarray(labels, dtype=object)[rows])
-        units = independent_units(X, np.asarray(patients)[rows])
-        groups = _renumbered(batches[rows]), _renumbered(studies[rows])
-        return cls(X, y, pd.Index(classes, dtype=object), units, *groups, rows)
+        roles = patient_codes(X, np.asarray(patients)[rows]), _renumbered(batches[rows]), _renumbered(studies[rows])
+        return cls(X, y, pd.Index(classes, dtype=object), *roles, rows)
 
     @classmethod
     def held_by(cls, space: Space, classes: pd.Index, batches: Ints, studies: Ints) -> Self:
         """The log values of a fitted space's samples, on its kept genes. `for_log_values` is their recipe."""
         reference = space.reference
         values = reference.profiles * space.preprocessing.spread + space.preprocessing.centre
-        return cls(values, reference.y, classes, reference.units, batches, studies, np.arange(len(values)))
+        return cls(values, reference.y, classes, reference.patients, batches, studies, np.arange(len(values)))
 
     def __len__(self) -> int:
         return len(self.y)
@@ -69,7 +68,7 @@ class TrainingSet:
             self,
             X=gathered(self.X, rows, axis=0),
             y=self.y[rows],
-            units=self.units[rows],
+            patients=self.patients[rows],
             batches=self.batches[rows],
             studies=self.studies[rows],
             rows=rows,
@@ -77,7 +76,9 @@ class TrainingSet:
 
     def alone(self, rows: Ints) -> Self:
         """Some samples as a cohort of their own, as if the others had never been read."""
-        part = self.ordered(self.X[rows], self.labels[rows], self.units[rows], self.batches[rows], self.studies[rows])
+        part = self.ordered(
+            self.X[rows], self.labels[rows], self.patients[rows], self.batches[rows], self.studies[rows]
+        )
         return replace(part, rows=rows[part.rows])
 
 

@@ -14,7 +14,7 @@ from oncometric.model.training_set import TrainingSet
 from oncometric.schema.recipe import Recipe
 from oncometric.schema.space import Vote
 from oncometric.stats.arrays import Floats, Ints
-from oncometric.stats.folds import splits, stratified_folds, units_per_class
+from oncometric.stats.folds import patients_per_class, splits, stratified_folds
 from oncometric.stats.scores import macro_f1
 from oncometric.stats.threads import side_by_side
 
@@ -72,7 +72,7 @@ def middlemost_best(quality: Floats) -> int:
 def _votes_to_try(training: TrainingSet, recipe: Recipe) -> list[Vote]:
     rule = METRIC_METHODS[recipe.method].vote if recipe.vote == "auto" else recipe.vote
     usual = [LOCAL_MEAN_SIZE] if rule == "local-mean" else K_RANGE
-    largest_class = int(units_per_class(training.y, training.units).max())
+    largest_class = int(patients_per_class(training.y, training.patients).max())
     ks = {min(k, largest_class) for k in ([recipe.k] if recipe.k else usual)}
     return [vote_of(rule, k) for k in sorted(ks)]
 
@@ -91,7 +91,7 @@ def inner_splits(training: TrainingSet, recipe: Recipe) -> list[tuple[Ints, Ints
     """The rows to fit on, and those to hold out. Where there are several studies, a study at a time."""
     by_study = _with_every_class(training, training.studies) if training.studies.max() > 0 else []
     return by_study or _with_every_class(
-        training, stratified_folds(training.y, training.units, recipe.inner_folds, recipe.seed)
+        training, stratified_folds(training.y, training.patients, recipe.inner_folds, recipe.seed)
     )
 
 
@@ -100,7 +100,7 @@ def _with_every_class(training: TrainingSet, folds: Ints) -> list[tuple[Ints, In
     chosen = []
     n_held_out = 0
     for others, held_out in splits(folds, y):
-        fitted = others[~np.isin(training.units[others], training.units[held_out])]
+        fitted = others[~np.isin(training.patients[others], training.patients[held_out])]
         has_every_class = len(np.unique(y[fitted])) == len(training.classes)
         if has_every_class and n_held_out < ENOUGH_HELD_OUT:
             chosen.append((fitted, held_out))

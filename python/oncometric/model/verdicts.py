@@ -14,7 +14,7 @@ UNLEARNED = "euclidean"
 def verdicts(held_out: pd.DataFrame, n_classes: int) -> list[Notice]:
     """Weigh each learned metric against guessing, against no learning, and against the best other classifier."""
     draws = {
-        str(method): resampled_macro_f1(runs["y"].values, runs["guess"].values, runs["unit"].values, n_classes)
+        str(method): resampled_macro_f1(runs["y"].values, runs["guess"].values, runs["patient"].values, n_classes)
         for method, runs in held_out.groupby("method", sort=False)
     }
     best_other = max(BASELINES.keys() & draws.keys(), key=lambda name: (draws[name][0], name), default="")

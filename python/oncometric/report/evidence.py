@@ -62,7 +62,7 @@ def _identifies(column: str, neighbours: pd.DataFrame, model: Model | None) -> b
     if neighbours[column].map(lambda value: bool(_MEASUREMENT.fullmatch(str(value)))).all():
         return False
     if model and column in model.sheet:
-        patients = model.sheet[column].groupby(model.classifier.space.reference.units).first()
+        patients = model.sheet[column].groupby(model.classifier.space.reference.patients).first()
         given = patients[patients != ""]
         return given.nunique() >= DISTINCT_IN_IDS * len(given)
     listed = neighbours[neighbours[column] != ""]

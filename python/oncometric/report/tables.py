@@ -50,7 +50,7 @@ def _tables(results: Results) -> Iterator[tuple[Result, str, pd.DataFrame]]:
     for evaluation in results.evaluations:
         for name, table in evaluation.tables.items():
             yield evaluation, name.replace("_", " ").capitalize(), table
-        yield evaluation, "Held out", evaluation.trials.held_out.drop(columns=["row", "unit"])
+        yield evaluation, "Held out", evaluation.trials.held_out.drop(columns=["row", "patient"])
     for cohort in results.cohorts:
         yield cohort, "Data quality", _by_sample(Quality(results.titles[cohort], cohort).samples)
 

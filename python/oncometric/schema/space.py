@@ -31,14 +31,14 @@ class Reference:
 
     profiles : (n, genes), preprocessed
     points : (n, dimensions), from `Metric.embed`
-    y, units : (n,), each sample's class and patient
+    y, patients : (n,), each sample's class and patient
     centre_noise : (classes,), by how much each class's centre looks too far
     """
 
     profiles: Floats
     points: Floats
     y: Ints
-    units: Ints
+    patients: Ints
     centre_noise: Floats
 
 

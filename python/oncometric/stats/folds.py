@@ -22,20 +22,20 @@ def copy_codes(X: Floats) -> Ints:
     return codes(np.array([xxh3_128_digest(row.tobytes()) for row in X], dtype=object))
 
 
-def independent_units(X: Floats, patients: ArrayLike | None = None) -> Ints:
+def patient_codes(X: Floats, patients: ArrayLike | None = None) -> Ints:
     """One code per sample, shared by the samples of a patient and by copies of any of them."""
-    units = copy_codes(X)
+    joined = copy_codes(X)
     if patients is None:
-        return units
-    links = (codes(patients), units)
+        return joined
+    links = (codes(patients), joined)
     before = np.empty(0, dtype=int)
-    while not np.array_equal(before, units):
-        before = units
+    while not np.array_equal(before, joined):
+        before = joined
         for link in links:
             lowest = np.full(len(X), len(X))
-            np.minimum.at(lowest, link, units)
-            units = lowest[link]
-    return codes(units)
+            np.minimum.at(lowest, link, joined)
+            joined = lowest[link]
+    return codes(joined)
 
 
 def canonical_order(X: Floats) -> Ints:
@@ -47,32 +47,32 @@ def canonical_order(X: Floats) -> Ints:
     return np.argsort(np.einsum("ij,ij->i", filled, filled) + filled @ filled.mean(axis=0), kind="stable")
 
 
-def units_per_class(y: Ints, units: Ints) -> Ints:
-    return _classes_held(y, units).sum(axis=0)
+def patients_per_class(y: Ints, patients: Ints) -> Ints:
+    return _classes_held(y, patients).sum(axis=0)
 
 
-def stratified_folds(y: Ints, units: Ints, n_folds: int, seed: int | tuple[int, ...]) -> Ints:
-    """The fold of each sample, with every unit in one fold and every class spread evenly.
+def stratified_folds(y: Ints, patients: Ints, n_folds: int, seed: int | tuple[int, ...]) -> Ints:
+    """The fold of each sample, with every patient in one fold and every class spread evenly.
 
-    There are no more folds than the largest class has units. A class with one unit cannot be both learned
-    and tested, so that unit stays in training.
+    There are no more folds than the largest class has patients. A class with one patient cannot be both learned
+    and tested, so that patient stays in training.
     """
-    units = codes(units)
-    holds = _classes_held(y, units)
+    patients = codes(patients)
+    holds = _classes_held(y, patients)
     class_sizes = holds.sum(axis=0)
     movable = np.random.default_rng(seed).permutation(np.flatnonzero(~holds[:, class_sizes == 1].any(axis=1)))
-    # Units of one make-up are dealt in a run, and those that hold the rarest class in the same run.
+    # Patients of one make-up are dealt in a run, and those that hold the rarest class in the same run.
     rarest_last = np.argsort(-class_sizes, kind="stable")
     dealt = movable[np.lexsort(holds[movable][:, rarest_last].T)]
-    fold_of_unit = np.full(len(holds), NEVER_HELD_OUT)
-    fold_of_unit[dealt] = np.arange(len(dealt)) % min(n_folds, class_sizes.max())
-    return fold_of_unit[units]
+    fold_of_patient = np.full(len(holds), NEVER_HELD_OUT)
+    fold_of_patient[dealt] = np.arange(len(dealt)) % min(n_folds, class_sizes.max())
+    return fold_of_patient[patients]
 
 
-def _classes_held(y: Ints, units: Ints) -> Mask:
-    """Whether (units, classes) each unit has a sample of each class."""
-    holds = np.zeros((units.max() + 1, y.max() + 1), dtype=bool)
-    holds[units, y] = True
+def _classes_held(y: Ints, patients: Ints) -> Mask:
+    """Whether (patients, classes) each patient has a sample of each class."""
+    holds = np.zeros((patients.max() + 1, y.max() + 1), dtype=bool)
+    holds[patients, y] = True
     return holds
 
 

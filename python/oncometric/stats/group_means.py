@@ -9,7 +9,7 @@ from scipy.special import stdtr, stdtrit
 
 from oncometric.stats.arrays import Floats, Ints
 
-Group = tuple[Floats, Ints]  # each sample's value and unit
+Group = tuple[Floats, Ints]  # each sample's value and patient
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class GroupMean:
     freedom: float
 
     @classmethod
-    def of(cls, values: Floats, units: Ints) -> Self:
+    def of(cls, values: Floats, patients: Ints) -> Self:
         if not len(values):
             return cls(np.nan, np.nan, np.nan)
-        influence = _influence(values, units, units.max() + 1)
-        return cls(float(values.mean()), float(influence @ influence), len(np.unique(units)) - 1.0)
+        influence = _influence(values, patients, patients.max() + 1)
+        return cls(float(values.mean()), float(influence @ influence), len(np.unique(patients)) - 1.0)
 
     @classmethod
     def combined(cls, terms: Iterable[tuple[float, "GroupMean"]]) -> Self:
@@ -49,10 +49,10 @@ def difference(first: Group, second: Group, inflation: float = 1.0) -> tuple[flo
     gap = GroupMean.combined([(-1.0, GroupMean.of(*first)), (1.0, GroupMean.of(*second))])
     if np.isnan(gap.variance):
         return gap.mean, np.nan
-    units = np.union1d(first[1], second[1])
-    influence = _influence(*second, units.max() + 1) - _influence(*first, units.max() + 1)
+    patients = np.union1d(first[1], second[1])
+    influence = _influence(*second, patients.max() + 1) - _influence(*first, patients.max() + 1)
     error = np.sqrt(inflation * (influence @ influence)) + 1e-300
-    return gap.mean, float(2 * stdtr(min(gap.freedom, len(units) - 1), -abs(gap.mean) / error))
+    return gap.mean, float(2 * stdtr(min(gap.freedom, len(patients) - 1), -abs(gap.mean) / error))
 
 
 def holm(p_values: Floats) -> Floats:
@@ -64,7 +64,7 @@ def holm(p_values: Floats) -> Floats:
     return np.minimum(adjusted, 1)
 
 
-def _influence(values: Floats, units: Ints, n_units: int) -> Floats:
-    patients = len(np.unique(units))
-    correction = np.sqrt(patients / (patients - 1)) if patients > 1 else np.nan
-    return np.bincount(units, values - values.mean(), n_units) / len(values) * correction
+def _influence(values: Floats, patients: Ints, n_patients: int) -> Floats:
+    present = len(np.unique(patients))
+    correction = np.sqrt(present / (present - 1)) if present > 1 else np.nan
+    return np.bincount(patients, values - values.mean(), n_patients) / len(values) * correction

@@ -35,14 +35,14 @@ def macro_f(y: Ints, predicted: Ints, n_classes: int) -> Floats:
     return harmonic_mean(np.nanmean(precision, axis=-1), np.nanmean(recall, axis=-1))
 
 
-def resampled_macro_f1(y: Ints, predicted: Ints, units: Ints, n_classes: int, draws: int = 1000) -> Floats:
-    """Macro F1 as observed, then under bootstrap draws of the units. The same units get the same draws."""
-    units = np.unique(units, return_inverse=True)[1]
-    n_units = units.max() + 1
-    weights = np.random.default_rng(0).multinomial(n_units, np.full(n_units, 1 / n_units), draws).astype(float)
+def resampled_macro_f1(y: Ints, predicted: Ints, patients: Ints, n_classes: int, draws: int = 1000) -> Floats:
+    """Macro F1 as observed, then under bootstrap draws of the patients. The same patients get the same draws."""
+    patients = np.unique(patients, return_inverse=True)[1]
+    n_patients = patients.max() + 1
+    weights = np.random.default_rng(0).multinomial(n_patients, np.full(n_patients, 1 / n_patients), draws).astype(float)
     weights[0] = 1
     hits, truths, guesses = (
-        weights @ np.bincount(units * n_classes + of, counted, n_units * n_classes).reshape(n_units, -1)
+        weights @ np.bincount(patients * n_classes + of, counted, n_patients * n_classes).reshape(n_patients, -1)
         for of, counted in ((y, y == predicted), (y, None), (predicted, None))
     )
     return np.nanmean(np.where(truths > 0, 2 * hits, np.nan) / np.maximum(truths + guesses, 1), axis=1)

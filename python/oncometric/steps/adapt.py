@@ -29,7 +29,7 @@ from oncometric.schema.notices import Notice, announce
 from oncometric.schema.notices import sites as said
 from oncometric.schema.sites import Route
 from oncometric.stats.arrays import Ints
-from oncometric.stats.folds import canonical_order, independent_units
+from oncometric.stats.folds import canonical_order, patient_codes
 from oncometric.steps.inheritance import handed_down
 from oncometric.steps.labelled import A_HANDFUL
 
@@ -159,8 +159,8 @@ def _read(model: ModelCard, preprocessing: Preprocessing, classes: pd.Index, coh
     if len(rows):
         rows = rows[canonical_order(X[rows])]
     try:
-        units = independent_units(X[rows], cohort.patients[rows]) if len(rows) else rows
-        samples = LocalSamples.read(preprocessing, X[rows], scale, labels[rows], units)
+        patients = patient_codes(X[rows], cohort.patients[rows]) if len(rows) else rows
+        samples = LocalSamples.read(preprocessing, X[rows], scale, labels[rows], patients)
     except InputError as error:
         raise InputError(" ".join([*map(str, notices), str(error)])) from error
     return _Local(samples, cohort.sheet.iloc[rows], notices)

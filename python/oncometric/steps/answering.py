@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from oncometric.genes import LaidOut
+from oncometric.genes import AlignedGenes
 from oncometric.model.model import Model
 from oncometric.model.sites import shared_genes
 from oncometric.model.sites.exported import ExportedModel
@@ -49,7 +49,7 @@ class Answering:
             model = adapted_to(model, unlabelled, options.query_scale)
             options = replace(options, site="same")  # The model is now the query's own.
             may_refit = False
-        self.X = LaidOut(query, model.input_genes)
+        self.X = AlignedGenes(query, model.input_genes)
         self._same_patient = known_patients(model, query)
 
         by_genes: dict[bytes, Router] = {}

@@ -25,9 +25,9 @@ def known_patients(model: Model | ExportedModel, query: Cohort) -> Mask:
     """
     known = np.zeros(len(query), dtype=bool)
     if isinstance(model, Model):
-        units = pd.Series(model.space.reference.units, index=model.sheet.index)
+        patients = pd.Series(model.space.reference.patients, index=model.sheet.index)
         for _, ids in model.sheet.drop(columns="label").items():
-            if units.groupby(ids.mask(ids == "")).nunique().max() == 1:
+            if patients.groupby(ids.mask(ids == "")).nunique().max() == 1:
                 known |= pd.Index(query.patients).isin(ids)
     return known
 

@@ -125,7 +125,7 @@ def _rows(samples: Labelled, split: Split, recipe: Recipe, outcome: Outcome) -> 
     columns = {
         "sample": samples.sheet.index[split.held_out],
         "row": training.rows[split.held_out],
-        "unit": training.units[split.held_out],
+        "patient": training.patients[split.held_out],
         "label": training.labels[split.held_out],
         "predicted": training.classes[outcome.predicted],
         "probability": outcome.probability,

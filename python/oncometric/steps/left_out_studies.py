@@ -37,7 +37,7 @@ def study_table(samples: Labelled, recipe: Recipe) -> pd.DataFrame:
 
 def _left_out(samples: Labelled, names: np.ndarray, name: str, recipe: Recipe) -> dict[str, object]:
     training = samples.training
-    others = np.flatnonzero(~np.isin(training.units, training.units[names == name]))
+    others = np.flatnonzero(~np.isin(training.patients, training.patients[names == name]))
     tested = np.flatnonzero((names == name) & np.isin(training.y, training.y[others]))
     row: dict[str, object] = {"study": name, "samples": len(tested)}
     row |= {key: np.nan for route in (Route.OTHER_SITE, Route.ADAPTED) for key in _shares_of(route)}
@@ -50,10 +50,10 @@ def _left_out(samples: Labelled, names: np.ndarray, name: str, recipe: Recipe) -
         truth = model.classes.get_indexer(training.labels[tested])
         row |= _scored(Route.OTHER_SITE, [_alone(model, X)], truth)
         # Each half of the patients adapts the model that calls the other.
-        units = codes(training.units[tested])
-        halves = [np.flatnonzero(units % 2 == half) for half in range(2)]
+        patients = codes(training.patients[tested])
+        halves = [np.flatnonzero(patients % 2 == half) for half in range(2)]
         calls = [
-            _adapted(model, X[local], units[local] // 2).call(X[later], ClassifyOptions())
+            _adapted(model, X[local], patients[local] // 2).call(X[later], ClassifyOptions())
             for local, later in (halves, halves[::-1])
         ]
         row |= _scored(Route.ADAPTED, calls, truth[np.concatenate(halves[::-1])])
@@ -73,8 +73,8 @@ def _alone(model: Model, X: Floats) -> Calls:
     return classifier.call(X, ClassifyOptions(site="other"), np.zeros(len(X), dtype=bool))[0]
 
 
-def _adapted(model: Model, X: Floats, units: Ints) -> Classifier:
-    local = LocalSamples.read(model.preprocessing, X, "auto", np.full(len(X), UNKNOWN), units)
+def _adapted(model: Model, X: Floats, patients: Ints) -> Classifier:
+    local = LocalSamples.read(model.preprocessing, X, "auto", np.full(len(X), UNKNOWN), patients)
     reference = model.training_set(local.columns)
     site = Site.estimate(model.markers_on(local.columns), reference.X, local)
     return refit(reference, local, site, model.options).classifier

@@ -17,8 +17,8 @@ def marker_neighbours(classifier: MarkerClassifier, ids: np.ndarray, calls: Call
     model, markers = classifier.model, classifier.markers
     order = np.empty((len(ids), 0), dtype=int)
     if isinstance(model, Model):
-        units = model.space.reference.units
-        order = nearest(nearest_of_each(calls.scores.distances, units), min(count, len(np.unique(units))))
+        patients = model.space.reference.patients
+        order = nearest(nearest_of_each(calls.scores.distances, patients), min(count, len(np.unique(patients))))
     chords = np.take_along_axis(calls.scores.distances, order, axis=1)
     chords[order == calls.originals[:, None]] = 0
     close = 1 - chords**2 / 2 >= markers.settings.least_likeness * markers.likeness

@@ -13,7 +13,7 @@ from oncometric.schema.notices import Notice
 from oncometric.schema.notices.evaluation import FewerFolds, SmallerKInFolds, Unmeasurable
 from oncometric.schema.recipe import Recipe
 from oncometric.stats.arrays import Ints
-from oncometric.stats.folds import NEVER_HELD_OUT, codes, splits, stratified_folds, units_per_class
+from oncometric.stats.folds import NEVER_HELD_OUT, codes, patients_per_class, splits, stratified_folds
 from oncometric.steps.labelled import Labelled
 
 
@@ -38,7 +38,7 @@ class OuterFolds:
             self.by_repeat = {1: self._users_folds(options.fold_column)}
         else:
             self.by_repeat = {
-                repeat: stratified_folds(training.y, training.units, options.folds, (recipe.seed, repeat))
+                repeat: stratified_folds(training.y, training.patients, options.folds, (recipe.seed, repeat))
                 for repeat in range(1, options.repeats + 1)
             }
         if options.only_repeat > len(self.by_repeat):
@@ -63,12 +63,12 @@ class OuterFolds:
 
     def sizes(self) -> pd.DataFrame:
         training = self.training
-        patients = units_per_class(training.y, training.units)
+        patients = patients_per_class(training.y, training.patients)
         table = pd.DataFrame({"label": training.classes, "n": np.bincount(training.y), "patients": patients})
         return table.sort_values("label", ignore_index=True)
 
     def notices(self) -> list[Notice]:
-        patients = units_per_class(self.training.y, self.training.units)
+        patients = patients_per_class(self.training.y, self.training.patients)
         found: list[Notice] = []
         if not self.options.fold_column and self.n_folds != self.options.folds:
             found.append(FewerFolds(self.options.folds, self.n_folds))
@@ -81,7 +81,7 @@ class OuterFolds:
     def _users_folds(self, name: str) -> Ints:
         given = column(self.sheet, name)
         folds = np.where(np.isin(given, ["", "NA"]), NEVER_HELD_OUT, codes(given))
-        parted = pd.Series(folds).groupby(self.training.units).transform("nunique").to_numpy() > 1
+        parted = pd.Series(folds).groupby(self.training.patients).transform("nunique").to_numpy() > 1
         if parted.any():
             raise InputError(
                 f"Column '{name}' puts one patient's samples, or identical samples, "
@@ -94,7 +94,7 @@ class OuterFolds:
         kept_apart = []
         for others, held_out in splits(training.batches, training.y):
             # A patient who is in the held-out batch must not be learned from another.
-            fitted = others[~np.isin(training.units[others], training.units[held_out])]
+            fitted = others[~np.isin(training.patients[others], training.patients[held_out])]
             if len(np.unique(training.y[fitted])) > 1:
                 kept_apart.append(Split(BY_BATCH, self.sheet["batch"].iloc[held_out[0]], fitted, held_out))
         return kept_apart

@@ -21,7 +21,7 @@ from oncometric.schema.recipe import Recipe
 from oncometric.schema.severity import SeverityScores
 from oncometric.schema.statuses import Status
 from oncometric.stats.arrays import Ints, Mask
-from oncometric.stats.folds import independent_units
+from oncometric.stats.folds import patient_codes
 from oncometric.steps.inheritance import handed_down
 from oncometric.steps.labelled import require_labels, require_one_scale
 from oncometric.steps.preprocess import preprocessing_notices
@@ -63,14 +63,14 @@ def learn_and_score(cohort: Cohort, recipe: Recipe, options: SeverityOptions) ->
         scale=scale,
     )
     as_given = np.argsort(samples.rows)
-    return _scores(model, cohort, measures.iloc[as_given], samples.units[as_given], is_control, notices), model
+    return _scores(model, cohort, measures.iloc[as_given], samples.patients[as_given], is_control, notices), model
 
 
 def score(model: SeverityModel, cohort: Cohort) -> SeverityScores:
     """Score later samples on a saved scale. Their labels, if any, are the groups."""
     X, _ = gene_matrix(cohort, model.input_genes)
-    units = independent_units(X, cohort.patients)
-    return _scores(model, cohort, model.scale.measure(X), units, np.zeros(len(X), dtype=bool), list(model.notices))
+    patients = patient_codes(X, cohort.patients)
+    return _scores(model, cohort, model.scale.measure(X), patients, np.zeros(len(X), dtype=bool), list(model.notices))
 
 
 def refuse_learning_options(given: Iterable[str]) -> None:
@@ -104,11 +104,16 @@ def _scale_notices(scale: SeverityScale, negative: str, positive: str, options: 
 
 
 def _scores(
-    model: SeverityModel, cohort: Cohort, measures: pd.DataFrame, units: Ints, is_control: Mask, notices: list[Notice]
+    model: SeverityModel,
+    cohort: Cohort,
+    measures: pd.DataFrame,
+    patients: Ints,
+    is_control: Mask,
+    notices: list[Notice],
 ) -> SeverityScores:
     scale = model.scale
     samples, position = sample_table(scale, measures.set_axis(cohort.samples), cohort.labels, is_control)
-    members = samples.assign(position=position, unit=units, control=is_control)[cohort.labels != ""]
+    members = samples.assign(position=position, patient=patients, control=is_control)[cohort.labels != ""]
     groups = group_table(scale, members)
     for row in groups.itertuples():
         anchored = f"{row.anchored:.2f}" if row.status == Status.CALLED else f"none ({row.status})"

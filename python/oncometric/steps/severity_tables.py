@@ -38,7 +38,7 @@ def sample_table(
 
 
 def group_table(scale: SeverityScale, members: pd.DataFrame) -> pd.DataFrame:
-    """`members` has the labelled rows of the sample table, with their `position`, `unit` and `control`."""
+    """`members` has the labelled rows of the sample table, with their `position`, `patient` and `control`."""
     rows = []
     for name, group in members.groupby("group"):
         placed = group.dropna(subset="position")
@@ -46,11 +46,13 @@ def group_table(scale: SeverityScale, members: pd.DataFrame) -> pd.DataFrame:
         bounds = [np.nan] * 3
         status = (Status.OUTSIDE_REFERENCE if outside else Status.FAILED_QC).value
         if len(placed) > outside:
-            mean = GroupMean.of(placed["position"].to_numpy(), placed["unit"].to_numpy())
+            mean = GroupMean.of(placed["position"].to_numpy(), placed["patient"].to_numpy())
             bounds = list(scale.interval(mean, is_control=group["control"].all()))
             status = placed["status"].iloc[0]
         scores = group["score"].dropna()
-        rows.append((name, len(scores), scores.mean(), scores.std(), *bounds, status, group["unit"].nunique(), outside))
+        rows.append(
+            (name, len(scores), scores.mean(), scores.std(), *bounds, status, group["patient"].nunique(), outside)
+        )
     columns = ["group", "n", "score", "sd", "anchored", "low", "high", "status", "patients", "outside"]
     table = pd.DataFrame(rows, columns=columns).sort_values("score", ignore_index=True)
     return table.round({"anchored": 12})  # The negative control reads 0, not -2e-17.
@@ -61,7 +63,7 @@ def test_table(members: pd.DataFrame, groups: pd.DataFrame) -> pd.DataFrame:
     placed = dict(iter(members.dropna(subset="position").groupby("group")))
     rows = []
     for names in combinations(groups.loc[groups["status"] == Status.CALLED, "group"], 2):
-        first, second = ((placed[name]["anchored"].to_numpy(), placed[name]["unit"].to_numpy()) for name in names)
+        first, second = ((placed[name]["anchored"].to_numpy(), placed[name]["patient"].to_numpy()) for name in names)
         both_controls = all(placed[name]["control"].all() for name in names)
         rows.append((*names, *difference(first, second, CONTROL_GAP_INFLATION if both_controls else 1)))
     table = pd.DataFrame(rows, columns=["group", "other", "difference", "p_value"])

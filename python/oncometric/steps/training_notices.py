@@ -9,7 +9,7 @@ from oncometric.errors import InputError, listing
 from oncometric.model import support
 from oncometric.model.hierarchy import ancestors
 from oncometric.model.model import Model
-from oncometric.model.replicates import replicate_units
+from oncometric.model.replicates import patients_with_replicates
 from oncometric.model.training_set import TrainingSet
 from oncometric.schema.notices import Notice
 from oncometric.schema.notices import training as said
@@ -40,14 +40,14 @@ def require_known_classes(recipe: Recipe, classes: pd.Index) -> None:
 
 def group_replicates(training: TrainingSet, recipe: Recipe, names: pd.Index) -> tuple[TrainingSet, list[Notice]]:
     """Count unmarked technical replicates as one patient. `names` are the training samples' ids."""
-    units = replicate_units(training, recipe)
-    former_units = pd.Series(training.units).groupby(units).transform("nunique").to_numpy()
-    rows = np.flatnonzero(former_units > 1)
+    patients = patients_with_replicates(training, recipe)
+    former_patients = pd.Series(training.patients).groupby(patients).transform("nunique").to_numpy()
+    rows = np.flatnonzero(former_patients > 1)
     if not len(rows):
         return training, []
-    rows = rows[np.argsort(units[rows], kind="stable")]
-    sizes = np.unique(units[rows], return_counts=True)[1]
-    return replace(training, units=units), [said.GroupedReplicates(tuple(names[rows]), tuple(sizes.tolist()))]
+    rows = rows[np.argsort(patients[rows], kind="stable")]
+    sizes = np.unique(patients[rows], return_counts=True)[1]
+    return replace(training, patients=patients), [said.GroupedReplicates(tuple(names[rows]), tuple(sizes.tolist()))]
 
 
 def design_notices(training: TrainingSet, sheet: pd.DataFrame) -> list[Notice]:
@@ -56,7 +56,7 @@ def design_notices(training: TrainingSet, sheet: pd.DataFrame) -> list[Notice]:
     found: list[Notice] = []
     if "batch" in sheet and (strength := association(sheet["batch"], labels)) >= CONFOUNDED_FROM:
         found.append(said.Confounded(strength))
-    repeated = np.flatnonzero(np.bincount(training.units)[training.units] > 1)
+    repeated = np.flatnonzero(np.bincount(training.patients)[training.patients] > 1)
     copies = copy_codes(training.X[repeated])
     for code in np.flatnonzero(np.bincount(copies) > 1):
         rows = repeated[copies == code]

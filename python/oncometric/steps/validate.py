@@ -20,7 +20,7 @@ def validate(calls: pd.DataFrame, patients: np.ndarray, classes: pd.Index) -> tu
     tests, notices = fair_tests(calls["label"], calls)
     if not tests.any():
         return None, notices
-    labelled = calls.assign(unit=patients, repeat=1)[tests].rename_axis("sample").reset_index()
+    labelled = calls.assign(patient=patients, repeat=1)[tests].rename_axis("sample").reset_index()
     known = labelled["label"].isin(classes)
     unknown = _unknown_labels(labelled[~known])
     if len(unknown):
@@ -58,16 +58,16 @@ def fair_tests(labels: pd.Series, *sets_of_calls: pd.DataFrame) -> tuple[pd.Seri
 def _summary(coded: pd.DataFrame, n_classes: int) -> pd.DataFrame:
     no_class = n_classes
     guess = np.where(coded["guess"] < 0, no_class, coded["guess"])
-    f1 = resampled_macro_f1(coded["y"].to_numpy(), guess, coded["unit"].to_numpy(dtype=str), n_classes + 1)
+    f1 = resampled_macro_f1(coded["y"].to_numpy(), guess, coded["patient"].to_numpy(dtype=str), n_classes + 1)
     row = {
         "samples": len(coded),
-        **score_tables.share_with_interval("accuracy", coded["right"], coded["unit"]),
+        **score_tables.share_with_interval("accuracy", coded["right"], coded["patient"]),
         "macro_f1": f1[0],
         "macro_f1_low": np.quantile(f1, 0.025),
         "macro_f1_high": np.quantile(f1, 0.975),
         **score_tables.call_shares(coded),
         "calibration_error": score_tables.calibration_error(coded),
-        "patients": coded["unit"].nunique(),
+        "patients": coded["patient"].nunique(),
         "model": coded["model"].iloc[0],
     }
     return pd.DataFrame([row])

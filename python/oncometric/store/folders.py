@@ -65,7 +65,7 @@ def of_severity(scores: SeverityScores) -> Folder:
 
 def of_evaluation(evaluation: Evaluation) -> Folder:
     tables = {f"{name}.tsv": _if_it_applies(table) for name, table in evaluation.tables.items()}
-    held_out = evaluation.trials.held_out.drop(columns=["row", "unit"])
+    held_out = evaluation.trials.held_out.drop(columns=["row", "patient"])
     return {"evaluation.h5ad": evaluation, "held_out.tsv": held_out, **tables}
 
 

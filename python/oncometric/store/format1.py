@@ -125,7 +125,7 @@ def _space(preprocessing: Tree, metric: Tree, reference: Tree, vote: Tree, learn
     tree = {
         "metric": metric | {"spans_training": False},  # Format 1 has every basis gene by gene.
         "preprocessing": _preprocessing(preprocessing),
-        "reference": reference,
+        "reference": reference | {"patients": reference["units"]},
         "vote": vote | {"mean_size": vote["k"] if vote["rule"] == "local-mean" else LOCAL_MEAN_SIZE},
         "setting": facts.get("gamma", 0.0),
         "converged": learned["converged"],
@@ -220,7 +220,8 @@ def _severity_scores(data: AnnData, old: Tree) -> SeverityScores:
 
 
 def _evaluation(data: AnnData, old: Tree) -> Evaluation:
-    held_out = data.obs.assign(call=data.obs["predicted"].where(data.obs["status"] == Status.CALLED, ""))
+    call = data.obs["predicted"].where(data.obs["status"] == Status.CALLED, "")
+    held_out = data.obs.rename(columns={"unit": "patient"}).assign(call=call)
     return summarise(
         Trials(held_out, data.X, data.obsm["right_by_k"], old["fits"], NO_TABLE, NO_TABLE, NO_TABLE),
         options=_recipe(old),

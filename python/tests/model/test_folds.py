@@ -6,19 +6,19 @@ from oncometric.stats.folds import (
     NEVER_HELD_OUT,
     canonical_order,
     codes,
-    independent_units,
+    patient_codes,
+    patients_per_class,
     stratified_folds,
-    units_per_class,
 )
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 15)), min_size=2), st.integers(2, 10), st.integers(0, 99))
 def test_a_patient_stays_in_one_fold(rows, n_folds, seed):
-    y, units = (codes(column) for column in np.array(rows).T)
-    folds = stratified_folds(y, units, n_folds, seed)
-    assert all(len(set(folds[units == unit])) == 1 for unit in units)
+    y, patients = (codes(column) for column in np.array(rows).T)
+    folds = stratified_folds(y, patients, n_folds, seed)
+    assert all(len(set(folds[patients == patient])) == 1 for patient in patients)
     assert folds.max() < n_folds
-    assert (folds[units_per_class(y, units)[y] == 1] == NEVER_HELD_OUT).all()
+    assert (folds[patients_per_class(y, patients)[y] == 1] == NEVER_HELD_OUT).all()
 
 
 @given(st.lists(st.integers(2, 30), min_size=2, max_size=5), st.integers(2, 10), st.integers(0, 99))
@@ -32,7 +32,7 @@ def test_every_class_is_spread_evenly(sizes, n_folds, seed):
 
 def test_a_copy_joins_two_patients():
     X = np.array([[1.0], [2.0], [2.0], [3.0], [4.0]])
-    assert independent_units(X, list("ppqqr")).tolist() == [0, 0, 0, 0, 1]
+    assert patient_codes(X, list("ppqqr")).tolist() == [0, 0, 0, 0, 1]
 
 
 @given(st.integers(0, 999))

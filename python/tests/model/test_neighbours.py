@@ -8,10 +8,10 @@ from oncometric.learners.metric import Metric
 from oncometric.model.neighbours import Reference
 
 
-def reference_of(points, y, units=None):
+def reference_of(points, y, patients=None):
     points, y = np.array(points, dtype=float), np.array(y)
     plain = Learned(Metric.diagonal(np.ones(points.shape[1])))
-    return Reference.build(plain, points, y, np.arange(len(y)) if units is None else np.array(units))
+    return Reference.build(plain, points, y, np.arange(len(y)) if patients is None else np.array(patients))
 
 
 def winners(reference, queries, rule, k):
@@ -34,7 +34,7 @@ def test_a_tie_goes_to_the_nearest_voter():
 def test_one_patient_cannot_fill_a_vote():
     points, y = [[1], [1.1], [1.2], [2], [3]], [0, 0, 0, 1, 1]
     assert winners(reference_of(points, y), [[0]], "majority", 3) == [0]
-    assert winners(reference_of(points, y, units=[0, 0, 0, 1, 2]), [[0]], "majority", 3) == [1]
+    assert winners(reference_of(points, y, patients=[0, 0, 0, 1, 2]), [[0]], "majority", 3) == [1]
 
 
 def test_a_small_class_does_not_look_too_far():

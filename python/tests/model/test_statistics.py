@@ -50,15 +50,15 @@ def test_association_runs_from_unrelated_to_identical():
 @given(seeds)
 def test_differences_are_welch_between_patients_and_paired_within(seed):
     rng = np.random.default_rng(seed)
-    first, second, units = rng.normal(size=9), rng.normal(1, 3, size=9), np.arange(9)
+    first, second, patients = rng.normal(size=9), rng.normal(1, 3, size=9), np.arange(9)
     welch = stats.ttest_ind(first, second, equal_var=False).pvalue
-    assert difference((first, units), (second, units + 9))[1] == pytest.approx(welch)
-    assert difference((first, units), (second, units))[1] == pytest.approx(stats.ttest_rel(first, second).pvalue)
+    assert difference((first, patients), (second, patients + 9))[1] == pytest.approx(welch)
+    assert difference((first, patients), (second, patients))[1] == pytest.approx(stats.ttest_rel(first, second).pvalue)
 
 
 def test_repeating_a_patient_does_not_narrow_the_interval():
-    values, units = np.random.default_rng(0).normal(size=6), np.arange(6)
-    repeated = GroupMean.of(np.repeat(values, 5), np.repeat(units, 5))
+    values, patients = np.random.default_rng(0).normal(size=6), np.arange(6)
+    repeated = GroupMean.of(np.repeat(values, 5), np.repeat(patients, 5))
     assert repeated.reach == pytest.approx(stats.t.ppf(0.975, 5) * stats.sem(values))
 
 

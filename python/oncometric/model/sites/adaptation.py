@@ -51,7 +51,7 @@ class Adapted(NamedTuple):
 class _HeldOut(NamedTuple):
     evidence: Floats
     y: Ints
-    units: Ints
+    patients: Ints
 
 
 class _Tested(NamedTuple):
@@ -78,7 +78,7 @@ def refit(reference: TrainingSet, local: LocalSamples, site: Site, recipe: Recip
     tested = _inner_folds(reference, both, labelled, refitting)
     checked = Classifier.calibrated(space, tested.folds, both, refitting)
     rows = np.flatnonzero(~np.isnan(tested.evidence[:, 0]))
-    held_out = _HeldOut(tested.evidence[rows], training.y[rows], training.units[rows])
+    held_out = _HeldOut(tested.evidence[rows], training.y[rows], training.patients[rows])
     classifier = replace(
         checked,
         space=site.before(space),
@@ -100,7 +100,7 @@ def _inner_folds(reference: TrainingSet, both: TrainingSet, labelled: Mask, reci
     neighbours = np.full((len(both), MAPPED_NEIGHBOURS), -1)
     splits = inner_splits(reference, recipe)
     for number, (fitted, held_out) in enumerate(splits):
-        in_fold = is_local & (both.units % len(splits) == number)
+        in_fold = is_local & (both.patients % len(splits) == number)
         rows = np.append(fitted, np.flatnonzero(is_local & labelled & ~in_fold))
         space = _fit(_moved(both.take(rows), len(fitted)), recipe)
         tested = np.append(held_out, np.flatnonzero(in_fold & labelled))
@@ -119,7 +119,7 @@ def _joined(reference: TrainingSet, local: LocalSamples, values: Floats, y: Ints
         X=np.vstack([reference.X, values]),
         y=np.append(reference.y, y),
         classes=reference.classes,
-        units=np.append(reference.units, reference.units.max() + 1 + local.units),
+        patients=np.append(reference.patients, reference.patients.max() + 1 + local.patients),
         batches=np.append(reference.batches, unknown),
         studies=np.append(reference.studies, unknown),
         rows=np.arange(len(reference) + len(y)),
@@ -147,9 +147,9 @@ def _calibration(held_out: _HeldOut, is_local: Mask, site: Site, coverage: float
     temperature = TRAINING_SHARE * _normal_temperature(reference.evidence, reference.y)
     temperature += SITE_TEMPERATURE / np.sqrt(site.agreement * n_others)
     temperature *= max(SURE_MIX + np.ptp(site.mix.bounds, axis=0).max(), LEAST_WIDENING)
-    if patients := len(np.unique(held_out.units[is_local])):
+    if n_local := len(np.unique(held_out.patients[is_local])):
         own = Calibration.fit(*take_rows(held_out, is_local), coverage).temperature
-        temperature *= (own / temperature) ** (patients / (patients + TEMPERATURE_PRIOR))
+        temperature *= (own / temperature) ** (n_local / (n_local + TEMPERATURE_PRIOR))
     return replace(Calibration.fit(*reference, coverage), temperature=float(temperature))
 
 

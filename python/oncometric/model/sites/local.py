@@ -28,21 +28,21 @@ class LocalSamples:
     columns : (shared genes,), their places among the model's kept genes
     values : (n, shared genes), where a blank is its gene's mean
     labels : (n,), each sample's place among the model's classes, or UNKNOWN
-    units : (n,), a code for each patient, from 0
+    patients : (n,), a code for each patient, from 0
     """
 
     reading: Preprocessing
     columns: Ints
     values: Floats
     labels: Ints
-    units: Ints
+    patients: Ints
 
     @classmethod
-    def read(cls, preprocessing: Preprocessing, X: Floats, scale: str, labels: Ints, units: Ints) -> Self:
+    def read(cls, preprocessing: Preprocessing, X: Floats, scale: str, labels: Ints, patients: Ints) -> Self:
         """Read unprocessed samples X (n, input genes), which need not be in the model's units."""
-        if (patients := len(np.unique(units))) < FEWEST_PATIENTS:
+        if (n_patients := len(np.unique(patients))) < FEWEST_PATIENTS:
             raise InputError(
-                f"A site's effect is estimated from {FEWEST_PATIENTS} patients or more, and there are {patients}. "
+                f"A site's effect is estimated from {FEWEST_PATIENTS} patients or more, and there are {n_patients}. "
                 "Add samples from the site, with or without labels, or classify each alone with --site other."
             )
         columns = np.flatnonzero(measured(X)[preprocessing.kept])
@@ -54,7 +54,7 @@ class LocalSamples:
             own = replace(own, library_genes=preprocessing.scale.library_genes)
         conversion = conversion_for(X, own, kept, preprocessing.normalize)
         reading = replace(preprocessing, scale=own, kept=kept, site=None, conversion=conversion)
-        return cls(reading, columns, filled(normalized(X, own, kept, preprocessing.normalize)), labels, units)
+        return cls(reading, columns, filled(normalized(X, own, kept, preprocessing.normalize)), labels, patients)
 
     def labelled(self, n_classes: int) -> Floats:
         """A mark (n, classes) at each known class."""
@@ -98,7 +98,7 @@ class Site(NamedTuple):
         summary = replace(markers.summary, means=kinds @ markers.summary.means)
         site = fit_map(summary, values, mix.memberships, replicated)
         held_out = np.empty_like(values)
-        folds = local.units % MAP_FOLDS
+        folds = local.patients % MAP_FOLDS
         for fold in np.unique(folds):
             others = folds != fold
             without = fit_map(summary, values[others], mix.memberships[others], replicated)

@@ -66,13 +66,13 @@ class Markers(declared.Markers):
         """Fit on complete log values, holding samples out in the recipe's inner folds."""
         require_genes(training.X.shape[1], len(training.classes))
         values, y = training.X, training.y
-        summary = ClassSummary.of(values, y, training.units)
+        summary = ClassSummary.of(values, y, training.patients)
         n_classes = len(summary.sizes)
         positions = np.full((len(y), n_classes - 1), np.nan)
         lengths, likeness = np.full((2, len(y)), np.nan)
         # A cohort too small for any split is placed by its own metric. Its classes of one are never called.
         for fitted, held_out in inner_splits(training, recipe) or [(np.arange(len(y)),) * 2]:
-            metric = MarkerMetric.fit(ClassSummary.of(values[fitted], y[fitted], training.units[fitted]), settings)
+            metric = MarkerMetric.fit(ClassSummary.of(values[fitted], y[fitted], training.patients[fitted]), settings)
             placed = metric.place(values[held_out])
             positions[held_out] = placed.positions
             lengths[held_out] = placed.lengths

@@ -27,18 +27,18 @@ def common_genes(scale: SeverityScale) -> Ints:
 
 def controls_of(model: SeverityModel, genes: Ints) -> TrainingSet:
     """The controls' log values on some common genes. Each space holds most controls, and all of a patient or none."""
-    values, sides, units = [], [], np.empty(0, dtype=int)
+    values, sides, patients = [], [], np.empty(0, dtype=int)
     for space in model.scale.spaces:
         reference = space.reference
-        unseen = ~np.isin(reference.units, units)
+        unseen = ~np.isin(reference.patients, patients)
         columns = np.searchsorted(space.preprocessing.kept, genes)
         values.append(space.preprocessing.log_values(reference.profiles[unseen])[:, columns])
         sides.append(reference.y[unseen])
-        units = np.append(units, reference.units[unseen])
-    unknown = np.full(len(units), UNKNOWN)
+        patients = np.append(patients, reference.patients[unseen])
+    unknown = np.full(len(patients), UNKNOWN)
     classes = pd.Index([model.negative, model.positive], dtype=object)
     return TrainingSet(
-        np.vstack(values), np.concatenate(sides), classes, units, unknown, unknown, np.arange(len(units))
+        np.vstack(values), np.concatenate(sides), classes, patients, unknown, unknown, np.arange(len(patients))
     )
 
 
@@ -48,7 +48,9 @@ def held_out_gap(scale: SeverityScale) -> float:
 
 
 def anchors_itself(local: LocalSamples) -> bool:
-    return all(len(np.unique(local.units[local.labels == side])) >= FEWEST_TO_ANCHOR for side in (NEGATIVE, POSITIVE))
+    return all(
+        len(np.unique(local.patients[local.labels == side])) >= FEWEST_TO_ANCHOR for side in (NEGATIVE, POSITIVE)
+    )
 
 
 def adapted_scale(model: SeverityModel, controls: TrainingSet, local: LocalSamples, site: Site) -> SeverityScale:
@@ -70,7 +72,7 @@ def adapted_scale(model: SeverityModel, controls: TrainingSet, local: LocalSampl
 
 
 def _on_local_controls(scale: SeverityScale, position: Floats, local: LocalSamples) -> SeverityScale:
-    groups = [(position[local.labels == side], local.units[local.labels == side]) for side in (NEGATIVE, POSITIVE)]
+    groups = [(position[local.labels == side], local.patients[local.labels == side]) for side in (NEGATIVE, POSITIVE)]
     negative, positive = (Anchor(*astuple(GroupMean.of(*group))) for group in groups)
     return replace(scale, negative=negative, positive=positive, separation_p=difference(groups[0], groups[1])[1])
 

@@ -80,7 +80,7 @@ def _brought_over(
 ) -> Floats:
     """A study's `own` log values, mapped so that its `comparable` samples match the `joined` ones of their classes."""
     classes, y = np.unique(training.y[joined], return_inverse=True)
-    summary = ClassSummary.of(filled(logs[joined]), y, training.units[joined])
+    summary = ClassSummary.of(filled(logs[joined]), y, training.patients[joined])
     memberships = training.y[rows & comparable, None] == classes
     return mapped(fit_map(summary, filled(own[comparable[rows]]), memberships * 1.0, replicated=1), own)
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from oncometric.schema import sites as declared
 from oncometric.stats.arrays import Floats, Ints, class_means
-from oncometric.stats.folds import units_per_class
+from oncometric.stats.folds import patients_per_class
 
 
 @dataclass(frozen=True)
 class ClassSummary(declared.ClassSummary):
     @classmethod
-    def of(cls, values: Floats, y: Ints, units: Ints) -> Self:
+    def of(cls, values: Floats, y: Ints, patients: Ints) -> Self:
         """Summarise complete log values (n, genes)."""
         means = class_means(values, y)
         residuals = values - means[y]
@@ -21,7 +21,7 @@ class ClassSummary(declared.ClassSummary):
         # Each class has the same say, or the largest would set what counts as noise.
         freedom = np.bincount(y) - 1
         say = 1 / np.maximum(freedom, 1) / max(int(np.count_nonzero(freedom)), 1)
-        return cls(means, say[y] @ np.square(residuals, out=residuals), units_per_class(y, units))
+        return cls(means, say[y] @ np.square(residuals, out=residuals), patients_per_class(y, patients))
 
     @property
     def baseline(self) -> Floats:

@@ -25,7 +25,8 @@ class UnknownLabels(Notice, code="unknown_labels", level="warning", private=True
     def __str__(self) -> str:
         return (
             f"The model has no class {listing(self.labels)}. The {self.samples} samples with such a label are left out "
-            f"of the validation, and {self.called} of them were called as another class. Check the spelling."
+            f"of the validation, and {self.called} of them were called as another class. "
+            "Check the spelling, and that each is a class and not a group."
         )
 
 
