@@ -12,6 +12,9 @@ oncometric adapt @OPTIONS@ @KEY@ --output adapted.h5ad
     <inputs>
         <param name="model" type="data" format="h5ad" label="Model" help="From oncometric train or export, or a severity model."/>
         <expand macro="expression" label="Local samples"/>
+        <param argument="--scale" type="select" label="Scale" help="What the local samples' values are.">
+            <expand macro="scales"/>
+        </param>
         <expand macro="privacy"/>
         <expand macro="reading"/>
     </inputs>

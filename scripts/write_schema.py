@@ -95,6 +95,7 @@ def groups() -> dict[str, Parameters]:
     reading = declared(options.ReadOptions, "import")
     learning = declared(options.NeighbourOptions, "train", "evaluate")
     learning |= declared(options.TrainOptions, "train", "evaluate")
+    adapting = declared(options.AdaptOptions, "adapt")
     severity = declared(options.SeverityOptions, "severity")
     evaluation = declared(options.EvaluateOptions, "evaluate")
     learning["seed"]["x-commands"] += severity.pop("seed")["x-commands"]
@@ -116,7 +117,8 @@ def groups() -> dict[str, Parameters]:
         "Privacy": privacy | declared(options.ReportOptions, "report"),
         "Classifying": declared(options.ClassifyOptions, "classify") | {"save_model": SAVE_MODEL},
         "Reading the query": for_other_files(reading, "query", "query"),
-        "Reading the local samples": for_other_files(reading, "adapt", "local"),
+        "Reading the local samples": for_other_files(reading, "adapt", "local")
+        | for_other_files(adapting, "adapt", "adapt"),
         "Severity": severity,
         "Evaluation": evaluation | {"split_megabytes": SPLIT},
     }

@@ -17,7 +17,7 @@ from oncometric.estimators.mdm import MDM
 from oncometric.estimators.pooled import PooledKITML
 from oncometric.estimators.preprocessor import Preprocessor
 from oncometric.model.severity import SeverityModel
-from oncometric.options import EvaluateOptions, SeverityOptions
+from oncometric.options import AdaptOptions, EvaluateOptions, SeverityOptions
 from oncometric.schema.comparison import CallComparison
 from oncometric.schema.model import ModelCard
 from oncometric.schema.notices import worded
@@ -134,11 +134,13 @@ def score_severity(
     return Severity(scores.groups, scores.samples.rename_axis("sample"), scores.tests, warnings, scale, key)
 
 
-def adapt_severity(model: SeverityModel | File, local: AnnData, output: File | None = None) -> SeverityModel:
+def adapt_severity(
+    model: SeverityModel | File, local: AnnData, output: File | None = None, *, scale: str = "auto"
+) -> SeverityModel:
     """Fit a severity scale to the site that the `local` samples come from, and write it to any `output`."""
     from oncometric.steps.adapt import adapt
 
-    adapted = adapt(_severity_model(model), as_cohort(local))
+    adapted = adapt(_severity_model(model), as_cohort(local), AdaptOptions(scale=scale))
     if output:
         store.write({Path(output): adapted})
     return adapted

@@ -12,7 +12,14 @@ from oncometric.fronts import Given
 from oncometric.model.model import Model
 from oncometric.model.scales import recognise
 from oncometric.model.severity import SeverityModel
-from oncometric.options import ClassifyOptions, EvaluateOptions, PrivacyOptions, ReportOptions, SeverityOptions
+from oncometric.options import (
+    AdaptOptions,
+    ClassifyOptions,
+    EvaluateOptions,
+    PrivacyOptions,
+    ReportOptions,
+    SeverityOptions,
+)
 from oncometric.options.declaration import flag
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.evaluation import Evaluation
@@ -69,7 +76,7 @@ def _classify(given: Given) -> None:
 def _adapt(given: Given) -> None:
     model = store.read(given["model"], ModelCard)
     local, key = fronts.joining(model, fronts.read(given["expression"], given, model), given)
-    _write(given, output=adapt(model, local, PrivacyOptions.pick(given).keep), key=key)
+    _write(given, output=adapt(model, local, AdaptOptions.pick(given), PrivacyOptions.pick(given).keep), key=key)
 
 
 def _export(given: Given) -> None:

@@ -34,6 +34,7 @@ def optionsByStep(values, schema) {
         'import': options['import'] + privacy + needed,
         query: query,
         local: local + privacy,
+        adapt: (values.query_scale ? [scale: values.query_scale] : [:]) + options.adapt,
         train: options.train + (values.panel?.size() == 1 ? [panel: values.panel.first()] : [:]),
         report: options.report + (values.id ? [name: values.id] : [:]),
     ]

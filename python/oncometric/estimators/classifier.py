@@ -23,6 +23,7 @@ from oncometric.model.model import Model
 from oncometric.model.sites.exported import ExportedModel
 from oncometric.model.sites.routes import Answer, Router
 from oncometric.options import (
+    AdaptOptions,
     ClassifyOptions,
     LearnOptions,
     NeighbourOptions,
@@ -181,11 +182,16 @@ class MetricClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         query = self._query(X, y)
         return store.as_anndata(classify(Answering(self.model_, query, chosen)))
 
-    def adapt(self, X: Samples, y: ArrayLike | None = None, *, patients: ArrayLike | None = None) -> Self:
-        """A new classifier for the site that X comes from. A sample without a label has None or "" in `y`."""
+    def adapt(
+        self, X: Samples, y: ArrayLike | None = None, *, patients: ArrayLike | None = None, scale: str = "auto"
+    ) -> Self:
+        """A new classifier for the site that X comes from. A sample without a label has None or "" in `y`.
+
+        `scale` says what the values of X are.
+        """
         query = self._query(X, y, patients)
         local, key = fronts.joining(self.model_, query, {"pseudonymize": self.pseudonymize})
-        adapted = self._derived(adapt(self.model_, local))
+        adapted = self._derived(adapt(self.model_, local, AdaptOptions(scale=scale)))
         adapted.pseudonyms_ = key
         return adapted
 

@@ -1,6 +1,7 @@
 """Every option with its default and help, declared once for Python, the commands, Nextflow and Galaxy."""
 
 from oncometric.options.analysis import (
+    AdaptOptions,
     ClassifyOptions,
     EvaluateOptions,
     LearnOptions,
@@ -17,6 +18,7 @@ from oncometric.options.reading import ReadOptions
 
 __all__ = [
     "BY_COMMAND",
+    "AdaptOptions",
     "ClassifyOptions",
     "EvaluateOptions",
     "LearnOptions",
@@ -44,7 +46,7 @@ BY_COMMAND: dict[str, tuple[type[Options], ...]] = {
         PrivacyOptions,
     ),
     "classify": (ReadOptions, ClassifyOptions),
-    "adapt": (ReadOptions, PrivacyOptions),
+    "adapt": (ReadOptions, AdaptOptions, PrivacyOptions),
     "export": (),
     "severity": (ReadOptions, PreprocessOptions, LearnOptions, SeverityOptions, PrivacyOptions),
     "evaluate": (ReadOptions, PreprocessOptions, EvaluateOptions, NeighbourOptions, TrainOptions, PrivacyOptions),

@@ -80,6 +80,11 @@ class ClassifyOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AdaptOptions(Options):
+    scale: str = option("auto", "What the local samples' values are.", choices=SCALES)
+
+
+@dataclass(frozen=True, kw_only=True)
 class SeverityOptions(Options):
     negative: str | None = option(None, "Label of the negative controls, which score 0.")
     positive: str | None = option(None, "Label of the positive controls, which score 1.")

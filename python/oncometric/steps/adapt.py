@@ -23,6 +23,7 @@ from oncometric.model.sites.markers import SETTINGS, Markers
 from oncometric.model.sites.site_map import class_moves
 from oncometric.model.training_set import UNKNOWN
 from oncometric.model.tuning import inner_splits
+from oncometric.options import AdaptOptions
 from oncometric.schema.cohort import Cohort
 from oncometric.schema.model import ModelCard
 from oncometric.schema.notices import Notice, announce
@@ -56,12 +57,12 @@ class _Local(NamedTuple):
     notices: list[Notice]
 
 
-def adapt(model: M, cohort: Cohort, keep: Sequence[str] = ()) -> M:
+def adapt(model: M, cohort: Cohort, options: AdaptOptions, keep: Sequence[str] = ()) -> M:
     """A model for the site of these samples, which may have labels or none.
 
     Of the labelled ones it stores the columns that the model has, and those to `keep`.
     """
-    adapted = adapted_to(model, cohort, "auto", keep)
+    adapted = adapted_to(model, cohort, options.scale, keep)
     announce(notice for notice in adapted.notices if notice not in model.notices)
     return adapted
 

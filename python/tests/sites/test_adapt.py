@@ -204,3 +204,13 @@ def test_local_samples_keep_the_models_columns_and_those_asked_for(pseudonymize,
     sheet = load_model(tmp_path / "local.h5ad").model_.sheet.drop(columns="label")
     assert sheet.iloc[0].to_dict() == {"age": "60", "sex": "F", "stage": ""}
     assert sheet.iloc[-1].to_dict() == {"age": "50", "sex": "", "stage": "II"}
+
+
+def test_the_sites_scale_can_be_declared(model, tmp_path):
+    """Logs this high pass for Ct values, which run the other way."""
+    model.save(tmp_path / "model.h5ad")
+    local = [tmp_path / "model.h5ad", *write(tmp_path, LOCAL + 14), "--output", tmp_path / "local.h5ad"]
+    run("adapt", *local, fails=True)
+    run("adapt", *local, "--scale", "log")
+    assert_calls_later_patients(load_model(tmp_path / "local.h5ad"), LATER + 14)
+    assert_calls_later_patients(model.adapt(LOCAL + 14, scale="log"), LATER + 14)
