@@ -70,9 +70,8 @@ def of_evaluation(evaluation: Evaluation) -> Folder:
 
 
 def of_comparison(comparison: MethodComparison | CallComparison) -> Folder:
-    if isinstance(comparison, MethodComparison):
-        return {"cohorts.tsv": comparison.cohorts, "comparison.tsv": comparison.comparison}
-    return {"changes.tsv": comparison.changes, "paired.tsv": _if_it_applies(comparison.paired)}
+    names = ("cohorts", "comparison", "changes", "paired")
+    return {f"{name}.tsv": _if_it_applies(getattr(comparison, name, None)) for name in names}
 
 
 def calls_in(path: Path) -> StoredCalls | None:
@@ -89,7 +88,10 @@ def calls_in(path: Path) -> StoredCalls | None:
     table = read_tsv(path)
     if not {"sample", "predicted", "status"} <= set(table.columns) or not table["sample"].is_unique:
         raise InputError(f"{path} is no predictions.tsv: that has a row for each sample, with predicted and status.")
-    call = table["predicted"].where(table["status"] == Status.CALLED, "")
+    if not table["status"].isin(list(Status)).all():
+        raise InputError(f"{path} has a row with no known status. If it was cut short or edited, classify again.")
+    # Tables of format 1 have no `call`, and call no groups.
+    call = table.get("call", table["predicted"].where(table["status"] == Status.CALLED, ""))
     optional = {name: table.get(name, "") for name in ("label", "model", "check", "self_match")}
     return StoredCalls(table.assign(call=call, **optional).set_index("sample"), query_id="")
 

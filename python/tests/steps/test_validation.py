@@ -143,3 +143,20 @@ def test_compare_warns_where_the_same_ids_may_be_other_patients(tmp_path):
     for name in ("again", "other"):
         printed = run("compare", tmp_path / "first", tmp_path / name, "--outdir", tmp_path)
         assert ("sample id alone" in printed) == (name == "other")
+
+
+def test_compare_reads_a_tables_calls_of_groups_and_refuses_one_that_was_cut(tmp_path):
+    rows = "sample\tpredicted\tcall\tstatus\nS1\tA\tA\tcalled\nS2\tA\t"
+    for name, end in (("first", "\tambiguous\n"), ("second", "A or B\tcalled_group\n"), ("cut", "A\tcal")):
+        (tmp_path / name).write_text(rows + end)
+    run("compare", tmp_path / "first", tmp_path / "second", "--outdir", tmp_path)
+    assert table(tmp_path / "changes.tsv")["call_after"].tolist() == ["A or B"]
+    assert "cut short" in run("compare", tmp_path / "first", tmp_path / "cut", "--outdir", tmp_path, fails=True)
+
+
+def test_compare_leaves_no_table_of_an_earlier_comparison(tmp_path):
+    (tmp_path / "calls").write_text("sample\tpredicted\tstatus\nS1\tA\tcalled\n")
+    for name in ("cohorts.tsv", "comparison.tsv", "paired.tsv"):
+        (tmp_path / name).write_text("stale")
+    run("compare", tmp_path / "calls", tmp_path / "calls", "--outdir", tmp_path)
+    assert [path.name for path in tmp_path.glob("*.tsv")] == ["changes.tsv"]
