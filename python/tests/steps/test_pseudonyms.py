@@ -93,3 +93,18 @@ def test_a_column_that_meets_the_ids_by_chance_is_spared(tmp_path):
     stored = ad.read_h5ad(tmp_path / "model.h5ad").obs
     assert set(stored["stage"]) == set("123")
     assert stored["patient_id"].str.startswith("patient-").all()
+
+
+def test_a_kept_cell_that_names_another_patient_gets_their_pseudonym(tmp_path):
+    ids = IDS[:12]
+    notes = ["sister of MRN_id_10, see Sample_id_1.bam", *["none"] * 11]
+    columns = {"patient": [f"MRN_id_{n}" for n in range(12)], "matched": ids[::-1], "note": notes}
+    inputs = write(tmp_path, BASE.set_axis(ids), BASE_LABELS, **columns)
+    run("import", *inputs, "--keep", "matched,note", "--pseudonymize", "--output", tmp_path / "cohort.h5ad")
+    assert MARK not in content(tmp_path / "cohort.h5ad")
+    key = table(tmp_path / "cohort_pseudonyms.tsv").set_index("sample").loc[ids]
+    stored = ad.read_h5ad(tmp_path / "cohort.h5ad").obs.loc[key["pseudonym"]]
+    assert stored["matched"].tolist() == key["pseudonym"].tolist()[::-1]
+    assert (
+        stored["note"].iloc[0] == f"sister of {key['patient_pseudonym'].iloc[10]}, see {key['pseudonym'].iloc[1]}.bam"
+    )
