@@ -11,9 +11,10 @@ from oncometric.errors import InputError, listing
 
 ROLES = ("label", "patient", "batch")
 _PUNCTUATION = re.compile(r"[\W_]+")
+# GEOquery ends its columns in `:ch1`, and trials' tables have `USUBJID`.
 _PATIENT_ID = re.compile(
-    "(bcr|cases?)?(patient|donor|subject|participant|individual)(submitter)?(id|barcode|uuid|no|number|code)?"
-    "|cases?(submitter)?(id|barcode|no|number)"
+    "(bcr|cases?)?(patient|donor|subject|participant|individual)(submitter)?(id|barcode|uuid|no|number|code)?(ch1)?"
+    "|cases?(submitter)?(id|barcode|no|number)(ch1)?|u?subjid"
 )
 
 

@@ -20,7 +20,8 @@ NO_NUMBER = NO_TEXT | {"N/A", "n/a", "na", "<NA>", "NaN", "nan", "NAN", "null", 
 # What clinical tables write where they have no answer. `null` is not among them, as it is also a genotype.
 _NO_ANSWER = re.compile(
     r"(?i:n\.?/?a\.?|<na>|nan|'?---?|[.?]|unknown|missing|\[.*(unknown|discrepancy|pending|not .+)\]"
-    r"|not[ _](available|applicable|evaluated|reported|assessed|done|performed|specified|allowed to collect))|NULL"
+    r"|not[ _](available|applicable|evaluated|reported|assessed|done|performed|specified|allowed to collect"
+    r"|determined|tested|known|recorded|collected))|NULL"
 )
 
 _TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average", "median", "library size"}

@@ -135,3 +135,14 @@ def test_clinical_rows_above_or_below_the_genes_are_annotation(base, load):
     table = pd.concat([base.table[:1].set_axis(["age"]), base.table, base.table[:1].set_axis(["OS_MONTHS"])])
     cohort = load(table)
     assert (list(cohort.var_names), list(cohort.obs.columns)) == (base.genes, ["age", "OS_MONTHS"])
+
+
+@pytest.mark.parametrize("name", ["patient id:ch1", "donor:ch1", "USUBJID"])
+def test_the_patient_column_of_geoquery_or_a_trial_is_used(base, load, name):
+    patients = [f"P{n // 2}" for n in range(12)]
+    assert list(load(base.table, samples=base.sheet.assign(**{name: patients})).obs["patient"]) == patients
+
+
+def test_a_test_that_was_not_made_is_no_class(base, load):
+    words = ["not determined", "Not Tested", "not known", "not_recorded"]
+    assert set(load(base.table, samples=base.sheet.assign(label=[*words, *"AB" * 4])).obs["label"]) == {"", "A", "B"}
