@@ -22,6 +22,10 @@ Verdicts = dict[str, np.ndarray]
 # A value is wild beyond both this many robust standard deviations of the logs, and this multiple of the median.
 WILD_DEVIATIONS = 5
 WILD_RATIO = 1.5
+# A sample is flat under this share of its class's spread over the genes. Another platform may compress it far more.
+LEAST_CONTRAST = 1 / 3
+LEAST_CONTRAST_ELSEWHERE = 0.1
+FEWEST_FOR_CONTRAST = 10  # Fewer genes can lie level by chance.
 
 
 def judge(measures: Measures, limits: Mapping[str, float], passed: str) -> Verdicts:
@@ -66,6 +70,22 @@ def detected(X: Floats) -> Floats:
 def detected_limit(X: Floats) -> float:
     shares = detected(X)
     return float(np.quantile(shares[shares > 0], 0.05)) / 2 if shares.any() else 0.0
+
+
+def contrast(values: Floats, blank: Mask, means: Floats, best: Ints) -> Floats:
+    """The spread over its present genes of each sample's log values, as a share of its best class's.
+
+    Noise about one level can lie near a class by chance, or once a site's offsets have lent it their shape.
+    Between classes a real sample can be as flat as their middle, so that counts where it is flatter.
+    """
+    judged = (~blank).sum(axis=1) >= FEWEST_FOR_CONTRAST
+    present = ~blank[judged] if blank.any() else True
+    own = values[judged]
+    middle = np.broadcast_to(means.mean(axis=0), own.shape)
+    usual = np.minimum(means[best[judged]].std(axis=1, where=present), middle.std(axis=1, where=present))
+    shares = np.ones(len(values))
+    shares[judged] = np.divide(own.std(axis=1, where=present), usual, out=np.ones(len(own)), where=usual > 0)
+    return shares
 
 
 def gene_coverage(missing: Mask, reference: Reference, metric: Metric, best: Ints) -> Floats:

@@ -89,8 +89,10 @@ class Classifier(declared.Classifier):
         return {
             "gene_coverage": options.min_gene_coverage,
             "detected": limits.detected,
+            "depth": 0.0,
             "scale": 0.0,
             "shift": limits.shift,
+            "contrast": checks.LEAST_CONTRAST,
             "unknown": limits.unknown,
             "mixture_fit": limits.mixture_fit,
             "mixture": 1.0,
@@ -130,11 +132,16 @@ class Classifier(declared.Classifier):
         probabilities = self.calibration.probabilities(evidence)
 
         likeness, atypicality = self._typicality(unmixed.as_pure, place, options.min_probability)
-        values = X.take(self.space.preprocessing.kept, axis=1)
+        preprocessing = self.space.preprocessing
+        values = X.take(preprocessing.kept, axis=1)
+        logs = preprocessing.as_measured(preprocessing.log_values(scores.prepared.profiles))
+        means = preprocessing.as_measured(preprocessing.log_values(reference.mean_profiles))
         measures = {
             **checks.quality(values, scores.prepared, reference, self.space.metric, best),
             **unmixed.measures(atypicality),
+            "depth": preprocessing.scale.lacks_depth(X) * 1.0,
             "shift": place.shift,
+            "contrast": checks.contrast(logs, np.isnan(values), means, best),
             "off_axis": place.off_axis,
             "likeness": likeness,
             "self_match": (is_rerun & ~confirmed) * 1.0,

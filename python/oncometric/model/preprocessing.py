@@ -132,16 +132,16 @@ class Preprocessing(declared.Preprocessing):
     def _at_training_site(self, values: Floats) -> Floats:
         return values if self.site is None else self.site.offset + self.site.slope * values
 
-    def _as_measured(self, values: Floats) -> Floats:
-        """Undo `_at_training_site`."""
-        return values if self.site is None else (values - self.site.offset) / self.site.slope
+    def as_measured(self, values: Floats, columns: Ints | slice = slice(None)) -> Floats:
+        """Undo `_at_training_site`, for log values of these of the kept genes."""
+        return values if self.site is None else (values - self.site.offset[columns]) / self.site.slope[columns]
 
     @cached_property
     def _measured_spread(self) -> float:
         """`sample_spread`, at the site whose samples come in."""
         if self.site is None:
             return self.sample_spread
-        return float(np.hypot(self._as_measured(self.centre).std(), self.gene_spread / np.median(self.site.slope)))
+        return float(np.hypot(self.as_measured(self.centre).std(), self.gene_spread / np.median(self.site.slope)))
 
     def _standardized(self, values: Floats, centre: Floats) -> Floats:
         profiles = _centred(values, centre)
@@ -162,7 +162,7 @@ class Preprocessing(declared.Preprocessing):
             misfit = self._misfit(readings)
             level = np.abs(_gene_means((readings - self.centre).T)) / self.sample_spread
             # A site's offsets would lend their own spread to a flat reading, such as the log of a log.
-            measured = self._as_measured(readings).T
+            measured = self.as_measured(readings).T
             spread = np.sqrt(_gene_means((measured - _gene_means(measured)) ** 2)) / self._measured_spread
         fits = (misfit <= rules.far * self.gene_spread) & (spread > 1 / 3)
         fits |= lenient & (level < 1 / 2) & (spread > 2 / 3) & (spread < 3 / 2)

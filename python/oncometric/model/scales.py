@@ -131,6 +131,10 @@ class Scale(declared.Scale):
         values += self.offset
         return np.log2(values, out=values)
 
+    def lacks_depth(self, X: Floats) -> Mask:
+        """The samples that have none of a panel's reference genes."""
+        return np.isnan(X[:, self.library_genes]).all(axis=1) & (len(self.library_genes) > 0)
+
     def library_sizes(self, X: Floats) -> Floats:
         """Each sample's total. One that lacks genes is taken to lack their usual share of it."""
         counted = self.library_genes if len(self.library_genes) else slice(None)

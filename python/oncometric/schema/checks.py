@@ -41,6 +41,13 @@ CHECKS = {
         "Check the RNA and the sequencing depth, and measure it again.",
         is_minimum=True,
     ),
+    "depth": Check(
+        "Has the panel's reference genes",
+        Status.FAILED_QC,
+        "It lacks all of the steady genes by which the panel measures the depth of sequencing",
+        "Measure every gene in the model's gene table, also those of little importance.",
+        has_limit=False,
+    ),
     "scale": Check(
         "On the training samples' scale",
         Status.OUTSIDE_REFERENCE,
@@ -66,6 +73,13 @@ CHECKS = {
         Status.OUTSIDE_REFERENCE,
         "It does not show any class's marker genes clearly enough for a sample from another site",
         f"Adapt the model to the site, which calls more samples. {_ANOTHER_DISEASE}",
+        is_minimum=True,
+    ),
+    "contrast": Check(
+        "Spread of its genes, against its class's",
+        Status.OUTSIDE_REFERENCE,
+        "Its genes all have much the same value, as in a blank, a failed assay or values logged twice",
+        "Check its units and the assay, and measure it again.",
         is_minimum=True,
     ),
     "likeness": Check(

@@ -75,3 +75,13 @@ def test_a_panel_larger_than_the_cohort_is_refused():
 def test_a_panel_of_counts_needs_room_for_its_reference_genes():
     with pytest.raises(InputError, match="--panel must be above 2"):
         MetricClassifier(panel=2).fit(measured(LABELS, "counts"), LABELS)
+
+
+def test_a_sample_without_the_reference_genes_is_told_so():
+    classifier = MetricClassifier(panel=20).fit(measured(LABELS, "counts"), LABELS)
+    model = classifier.model_
+    markers = model.kept_genes.difference(model.input_genes[model.preprocessing.scale.library_genes])
+    query = measured(NEW_LABELS, "counts", seed=1)[markers]
+    for each in (classifier, classifier.export()):
+        calls = each.classify(query).obs
+        assert set(zip(calls["status"], calls["check"], strict=True)) == {("failed_qc", "depth")}

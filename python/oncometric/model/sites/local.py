@@ -50,7 +50,7 @@ class LocalSamples:
             raise InputError("The site's samples have none of the genes that the model kept. Check the gene ids.")
         kept = preprocessing.kept[columns]
         own = own_scale(X, scale)
-        if own.kind == preprocessing.scale.kind:
+        if own.kind == preprocessing.scale.kind and measured(X)[preprocessing.scale.library_genes].any():
             own = replace(own, library_genes=preprocessing.scale.library_genes)
         conversion = conversion_for(X, own, kept, preprocessing.normalize)
         reading = replace(preprocessing, scale=own, kept=kept, site=None, conversion=conversion)

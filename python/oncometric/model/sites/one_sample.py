@@ -36,11 +36,17 @@ class MarkerClassifier:
         """The checks, in the order in which they are made."""
         settings = self.markers.settings
         if options.site == "other":
-            fit = {"baseline": settings.least_baseline, "markers": settings.least_resemblance}
+            fit = {
+                "baseline": settings.least_baseline,
+                "markers": settings.least_resemblance,
+                "contrast": checks.LEAST_CONTRAST_ELSEWHERE,
+            }
         else:
             fit = {
+                "depth": 0.0,
                 "scale": 0.0,
                 "shift": settings.most_shift,
+                "contrast": checks.LEAST_CONTRAST,
                 "likeness": settings.least_likeness * self.markers.likeness,
             }
         return {
@@ -70,10 +76,14 @@ class MarkerClassifier:
         if options.site == "other":
             reading = self.read_alone(X, options.query_scale)
             prepared = self._prepared(reading)
+            logs = reading.values
+            means = self.markers.summary.means
         else:
             prepared = model.preprocessing.prepare(X, options.query_scale)
             values = model.preprocessing.log_values(prepared.profiles)[:, self.columns]
             reading = self.markers.read(np.where(np.isnan(unprocessed), np.nan, values))
+            logs = model.preprocessing.as_measured(reading.values, self.columns)
+            means = model.preprocessing.as_measured(self.markers.summary.means, self.columns)
 
         best = reading.evidence.argmax(axis=1)
         cosines = reading.placed.deviations @ self._training_deviations.T
@@ -82,7 +92,9 @@ class MarkerClassifier:
         unmeasured = np.full(len(X), np.nan)
         measures = reading.measures | {
             "detected": checks.detected(unprocessed),
+            "depth": model.preprocessing.scale.lacks_depth(X) * 1.0,
             "scale": prepared.foreign * 1.0,
+            "contrast": checks.contrast(logs, np.isnan(unprocessed), means, best),
             "self_match": (originals >= 0) * 1.0,
             "same_patient": same_patient * 1.0,
             "guessing": np.full(len(X), model.support.guessing),
