@@ -25,6 +25,8 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+# A scheduler sends the first, and a closed terminal the second, which Windows lacks.
+ENDINGS = [ending for ending in signal.Signals if ending.name in ("SIGTERM", "SIGHUP")]
 
 
 class Failure(click.ClickException):
@@ -151,7 +153,8 @@ def _loaded_commands() -> dict[str, Callable[[dict[str, Any]], None]]:
 @contextmanager
 def _ending_cleanly() -> Iterator[None]:
     """One message for whatever stops a command. A run that is terminated still removes its drafts."""
-    before = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    endings = [ending for ending in ENDINGS if signal.getsignal(ending) != signal.SIG_IGN]  # As under nohup.
+    before = {ending: signal.signal(ending, lambda number, _frame: sys.exit(128 + number)) for ending in endings}
     try:
         yield
     except (InputError, OSError) as error:
@@ -159,7 +162,8 @@ def _ending_cleanly() -> Iterator[None]:
     except MemoryError as error:
         raise OutOfMemory("There is not enough memory. Allow more, or lower --top-genes.") from error
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for ending, handler in before.items():
+            signal.signal(ending, handler)
 
 
 def _command(name: str, text: str, *own: click.Parameter) -> None:

@@ -89,16 +89,17 @@ def test_a_failed_write_gives_one_message_and_keeps_the_earlier_file(command, mo
 
 # The command line, which signals itself once its first draft is written.
 DYING = """
-import os, sys
+import os, signal, sys
 from oncometric import cli
 from oncometric.store import writing
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 write_tsv = writing.write_tsv
 writing.write_tsv = lambda *what: (write_tsv(*what), os.kill(os.getpid(), int(sys.argv[1])))
 cli.main(sys.argv[2:])
 """
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_terminated_run_cleans_up_and_the_next_run_clears_what_a_killed_one_left(ending, model, tmp_path):
     arguments = ["classify", model, *write(tmp_path, QUERY, name="query"), "--outdir", tmp_path / "out"]
     assert subprocess.run([sys.executable, "-c", DYING, str(ending.value), *arguments]).returncode
