@@ -33,7 +33,8 @@ def test_the_schema_is_current():
 @pytest.mark.parametrize("command", main.commands)
 def test_every_option_is_a_parameter_that_reaches_its_command(command):
     for name in {option.name for option in main.commands[command].params} - SET_BY_THE_PIPELINE:
-        steps = set(PARAMETERS[name].get("x-commands", []))
+        entries = [entry for key, entry in PARAMETERS.items() if entry.get("x-option", key) == name]
+        steps = {step for entry in entries for step in entry.get("x-commands", [])}
         assert name in PLANNED or steps & {command, *EARLIER_STEPS.get(command, ["import"])}, name
 
 

@@ -133,7 +133,8 @@ class Scale(declared.Scale):
 
     def lacks_depth(self, X: Floats) -> Mask:
         """The samples that have none of a panel's reference genes."""
-        return np.isnan(X[:, self.library_genes]).all(axis=1) & (len(self.library_genes) > 0)
+        present = (~np.isnan(X[:, self.library_genes])).sum(axis=1)
+        return (present == 0) & (len(self.library_genes) > 0)
 
     def library_sizes(self, X: Floats) -> Floats:
         """Each sample's total. One that lacks genes is taken to lack their usual share of it."""
