@@ -22,9 +22,6 @@ Verdicts = dict[str, np.ndarray]
 # A value is wild beyond both this many robust standard deviations of the logs, and this multiple of the median.
 WILD_DEVIATIONS = 5
 WILD_RATIO = 1.5
-# A sample is flat under this share of its class's spread over the genes. Another platform may compress it far more.
-LEAST_CONTRAST = 1 / 3
-LEAST_CONTRAST_ELSEWHERE = 0.1
 FEWEST_FOR_CONTRAST = 10  # Fewer genes can lie level by chance.
 
 

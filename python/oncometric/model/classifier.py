@@ -92,7 +92,7 @@ class Classifier(declared.Classifier):
             "depth": 0.0,
             "scale": 0.0,
             "shift": limits.shift,
-            "contrast": checks.LEAST_CONTRAST,
+            "contrast": limits.contrast,
             "unknown": limits.unknown,
             "mixture_fit": limits.mixture_fit,
             "mixture": 1.0,

@@ -19,6 +19,7 @@ from oncometric.stats.threads import side_by_side
 
 MAPPED_NEIGHBOURS = 10  # The report lays its map out by this many.
 SHIFT_ROOM = 1.25  # Milder shifts are left to the test of typicality.
+LEAST_CONTRAST = 1 / 3  # Under this share of its class's spread over the genes, a sample is flat.
 FEWEST_PATIENTS = 2  # A class of one cannot be both learned and tested.
 # Under 15% could be contamination, and is never a diagnosis of cancer. The rest allows for the estimate's error.
 LEAST_TUMOUR_SHARE = 0.18
@@ -92,6 +93,7 @@ def fit_limits(held_out: HeldOut, values: Floats) -> Limits:
     return Limits(
         detected=checks.detected_limit(values),
         shift=SHIFT_ROOM * checks.usual_bound(held_out.shift),
+        contrast=LEAST_CONTRAST,
         unknown=UNKNOWN,
         mixture_fit=UNKNOWN_PART,
         tumour_share=LEAST_TUMOUR_SHARE,

@@ -134,6 +134,7 @@ class Limits:
 
     detected: float
     shift: float
+    contrast: float
     unknown: float
     mixture_fit: float
     tumour_share: float

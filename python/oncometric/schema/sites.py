@@ -53,6 +53,8 @@ class MarkerSettings:
     least_likeness: float
     same_sample: float
     most_shift: float
+    least_contrast: float
+    least_contrast_elsewhere: float
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from oncometric.errors import InputError
+from oncometric.model.held_out import LEAST_CONTRAST
 from oncometric.model.sites.marker_metric import TINY, MarkerMetric, Placed, contrasts
 from oncometric.model.sites.summary import ClassSummary
 from oncometric.model.training_set import TrainingSet
@@ -36,6 +37,8 @@ SETTINGS = MarkerSettings(
     least_likeness=0.5,  # Of the held-out median.
     same_sample=0.95,  # A rerun's deviation mostly has such a cosine with its original's.
     most_shift=1.5,  # Times the usual distance of a sample from its class's mean.
+    least_contrast=LEAST_CONTRAST,
+    least_contrast_elsewhere=0.1,  # Another platform may compress the spread over the genes far more.
 )
 
 # Beside one for each class. The regression takes three, and needs some left over to judge its fit by.

@@ -39,14 +39,14 @@ class MarkerClassifier:
             fit = {
                 "baseline": settings.least_baseline,
                 "markers": settings.least_resemblance,
-                "contrast": checks.LEAST_CONTRAST_ELSEWHERE,
+                "contrast": settings.least_contrast_elsewhere,
             }
         else:
             fit = {
                 "depth": 0.0,
                 "scale": 0.0,
                 "shift": settings.most_shift,
-                "contrast": checks.LEAST_CONTRAST,
+                "contrast": settings.least_contrast,
                 "likeness": settings.least_likeness * self.markers.likeness,
             }
         return {
