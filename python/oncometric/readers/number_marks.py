@@ -29,7 +29,8 @@ def refuse_thousands_points(source: Source, blocks: list[Block]) -> None:
     """
     if any(block.comma for block in blocks):
         return
-    wholes = []
+    positive_wholes = 0
+    hundreds = 0
     fractions = []
     for block in blocks:
         if block.values.dtype.kind != "f":
@@ -40,11 +41,12 @@ def refuse_thousands_points(source: Source, blocks: list[Block]) -> None:
             whole, pointed = values[is_whole], values[~is_whole]
         if whole.max(initial=0) > 999 or np.any((pointed < 1) | (pointed > 1000) | (pointed != pointed.round(3))):
             return
-        wholes.append(whole[whole > 0])
+        positive_wholes += int(np.count_nonzero(whole > 0))
+        hundreds += int(np.count_nonzero(whole >= 100))
         fractions.append(pointed)
-    whole, pointed = np.concatenate(wholes), np.concatenate(fractions)
+    pointed = np.concatenate(fractions)
     third_decimals = pointed[pointed != pointed.round(2)]
-    if len(third_decimals) > len(pointed) / 2 and np.sum(whole >= 100) > LEAST_HUNDREDS * (len(whole) + len(pointed)):
+    if len(third_decimals) > len(pointed) / 2 and hundreds > LEAST_HUNDREDS * (positive_wholes + len(pointed)):
         raise InputError(
             f"{source}: among whole numbers below 1000, the point in '{third_decimals[0]:.3f}' may mark decimals or "
             "thousands. Save the numbers with no thousands separators."
