@@ -12,7 +12,7 @@ from oncometric.errors import InputError, listing
 from oncometric.genes import gene_matrix
 from oncometric.model.model import Model
 from oncometric.model.preprocessing import Preprocessing
-from oncometric.model.scales import on_another_scale, varies
+from oncometric.model.scales import varies
 from oncometric.model.severity import SeverityModel
 from oncometric.model.sites import severity
 from oncometric.model.sites.adaptation import refit
@@ -32,7 +32,7 @@ from oncometric.schema.sites import Route
 from oncometric.stats.arrays import Ints
 from oncometric.stats.folds import canonical_order, patient_codes
 from oncometric.steps.inheritance import handed_down
-from oncometric.steps.labelled import A_HANDFUL
+from oncometric.steps.labelled import samples_off_scale
 
 M = TypeVar("M", bound=ModelCard)
 
@@ -152,7 +152,7 @@ def _read(model: ModelCard, preprocessing: Preprocessing, classes: pd.Index, coh
         names = tuple(sorted(set(cohort.labels[unknown])))
         notices.append(said.LeftOutOfAdapting(int(empty.sum()), int(unknown.sum()), names))
     rows: Ints = np.flatnonzero(~empty & ~unknown)
-    if scale == "auto" and X.shape[1] > A_HANDFUL and len(odd := cohort.samples[on_another_scale(X)]):
+    if len(odd := samples_off_scale(X, cohort.samples, scale)):
         raise InputError(
             f"The site's samples mix log and linear values: the highest values of {listing(odd)} are ten times "
             "above or below the other samples'. Put all on one scale, or leave those out."

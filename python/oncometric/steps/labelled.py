@@ -70,13 +70,14 @@ def require_genes_for_panel(size: int, genes: pd.Index) -> None:
         raise InputError(f"--panel asks for {size} genes, and the cohort has {len(genes)}. Ask for fewer.")
 
 
+def samples_off_scale(X: Floats, samples: pd.Index, scale: str) -> pd.Index:
+    """Those that are logs among linear values, or the reverse, unless the scale was declared."""
+    can_tell = scale == "auto" and X.shape[1] > A_HANDFUL
+    return samples[on_another_scale(X)] if can_tell else samples[:0]
+
+
 def require_one_scale(X: Floats, samples: pd.Index, recipe: Recipe) -> None:
-    if (
-        recipe.scale == "auto"
-        and not recipe.study
-        and X.shape[1] > A_HANDFUL
-        and len(odd := samples[on_another_scale(X)])
-    ):
+    if not recipe.study and len(odd := samples_off_scale(X, samples, recipe.scale)):
         raise InputError(
             f"The cohort mixes log and linear values: the highest values of {listing(odd)} are ten times "
             "above or below the other samples'. Put all on one scale or leave those out. "
