@@ -20,9 +20,11 @@ def lists_in(genes: pd.DataFrame) -> Mask:
 
 def with_lists(genes: pd.DataFrame, lists: Mask) -> pd.DataFrame:
     """The table of genes, from which `lists_in` gives back the different ones among `lists`."""
-    letters = np.where(distinct(lists).T, "y", "n")
     genes = genes.drop(columns=COLUMN, errors="ignore")
-    return genes if lists.all() else genes.assign(**{COLUMN: list(map("".join, letters))})
+    if lists.all():
+        return genes
+    letters = np.where(distinct(lists).T, "y", "n")
+    return genes.assign(**{COLUMN: list(map("".join, letters))})
 
 
 def distinct(lists: Mask) -> Mask:
