@@ -116,9 +116,8 @@ class Results:
     def evaluation_behind(self, predictions: Predictions) -> Evaluation | None:
         """A cross-validation of calls that were made just as these were."""
         model = self.model_of(predictions)
-        as_tested = (predictions.calls["route"] == Route.SAME_SITE).all() and predictions.options.get(
-            "min_probability"
-        ) == ClassifyOptions.min_probability
+        at_its_own_site = (predictions.calls["route"] == Route.SAME_SITE).all()
+        as_tested = at_its_own_site and predictions.options.get("min_probability") == ClassifyOptions.min_probability
         return self.evaluation_of(model) if model and model.model_id == predictions.model_id and as_tested else None
 
     def severity_of(self, predictions: Predictions) -> SeverityScores | None:
